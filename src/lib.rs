@@ -1,0 +1,1 @@
+//! Odds and balance reports for magic-item crafting in tabletop games.
