@@ -1,0 +1,98 @@
+//! The exact solver: pushes weighted states through a procedure, merging equal ones and dropping dead variables.
+//!
+//! Sums are made in the order that states first appear, so results are the same on every run and machine.
+
+mod plan;
+mod solver;
+mod states;
+
+pub(super) use solver::Solver;
+
+use super::fold::{Purpose, fold};
+use super::{Histogram, Joint};
+use crate::dice::NEGLIGIBLE;
+use crate::procedure::passes::{Faults, Program};
+use crate::procedure::{Cause, Fault, Measure, Stmt, walk};
+use plan::Plan;
+use states::States;
+
+/// The transitions spent on finding all measures together, before they are found one at a time.
+const JOINT_BUDGET: u64 = 250_000;
+
+pub struct Solution {
+    /// One for each measure.
+    pub joints: Vec<Joint>,
+    pub transitions: u64,
+}
+
+/// Solves a program in at most `budget` transitions.
+pub fn solve(program: &Program, budget: u64) -> Result<Solution, Fault> {
+    let mut transitions = 0;
+    let mut solve = |program: &Program, most: u64| {
+        let program = &fold(program, Purpose::Solving);
+        let mut solver = Solver::new(program.variables, most.min(budget.saturating_sub(transitions)), NEGLIGIBLE);
+        let joints = together(program, &mut solver);
+        transitions += solver.spent();
+        joints
+    };
+    let joints = match solve(program, if program.measures.len() > 1 { JOINT_BUDGET } else { budget }) {
+        Err(fault) if *fault.cause() == Cause::TooBig && program.measures.len() > 1 => {
+            // A statement that no measure needs must still get its chance to fault, in one of the slices.
+            let mut faults =
+                if program.liveness(Faults::Kept).kept_for_faults { Faults::Kept } else { Faults::Dropped };
+            let mut joints = Vec::new();
+            for measure in &program.measures {
+                let slice = Program { measures: vec![measure.clone()], ..program.clone() };
+                joints.extend(solve(&slice.pruned(std::mem::replace(&mut faults, Faults::Dropped)), budget)?);
+            }
+            joints
+        }
+        joints => joints?,
+    };
+    Ok(Solution { joints, transitions })
+}
+
+/// Finds every measure in one pass. Each is read off as soon as nothing later changes it, so that its
+/// variables stop telling states apart.
+fn together(program: &Program, solver: &mut Solver) -> Result<Vec<Joint>, Fault> {
+    let stages: Vec<&[Stmt]> = program.body.chunk_by(|_, next| !next.draws() && !next.loops()).collect();
+    let stages = if stages.is_empty() { vec![&[][..]] } else { stages };
+    let mut last_set = vec![0; program.variables];
+    for (stage, body) in stages.iter().enumerate() {
+        walk(body, &mut |stmt| stmt.targets().iter().for_each(|var| last_set[var.index()] = stage));
+    }
+    let settled_at = |measure: &Measure| program.read_by([measure]).ones().map(|var| last_set[var]).max().unwrap_or(0);
+    let settled: Vec<usize> = program.measures.iter().map(settled_at).collect();
+    let due = |stages: std::ops::RangeInclusive<usize>| {
+        (0..settled.len()).filter(|&measure| stages.contains(&settled[measure])).collect::<Vec<_>>()
+    };
+    let read_by = |measures: &[usize]| program.read_by(measures.iter().map(|&measure| &program.measures[measure]));
+
+    let mut plans = Vec::new();
+    let mut needed_later = read_by(&[]);
+    for (stage, body) in stages.iter().enumerate().rev() {
+        let (at_end, at_exit) = (due(stage..=stage), due(stage..=usize::MAX));
+        needed_later.union_with(&read_by(&at_end));
+        let (plan, needed) = Plan::new(body, &needed_later, (program.exit, &read_by(&at_exit)));
+        needed_later = needed;
+        plans.push((plan, at_end, at_exit));
+    }
+
+    let mut histograms = vec![Histogram::default(); program.measures.len()];
+    let mut values = vec![0; program.variables];
+    let mut running = States::one(&[], &[]);
+    for (plan, at_end, at_exit) in plans.iter().rev() {
+        let [ended, left] = solver.run(plan, &running)?;
+        for (states, measures) in [(&ended, at_end), (&left, at_exit)] {
+            for state in 0..states.len() {
+                let weight = states.load(state, &mut values);
+                for &index in measures {
+                    let Measure { value, by } = &program.measures[index];
+                    histograms[index].add(value.eval(&values)?, by.eval(&values)?, weight);
+                }
+            }
+        }
+        running = ended;
+    }
+    histograms.into_iter().map(Histogram::finish).collect()
+}

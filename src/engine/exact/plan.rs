@@ -1,0 +1,130 @@
+//! Lays statements out for the solver: flat code between stations, where states gather and merge.
+//!
+//! There is a station before each draw and at the start of each loop's round. From one to the next, a state's
+//! path is fixed.
+
+use crate::procedure::passes::{Faults, Liveness, VarSet};
+use crate::procedure::{Draw, Expr, Fault, Label, SiteId, Stmt, Var};
+
+/// The stations of the states that reach the end, and of those that leave early.
+pub const ENDED: usize = 0;
+pub const LEFT: usize = 1;
+
+enum Instruction {
+    Set(Var, Expr),
+    /// Goes to a mark if the condition is 0.
+    Unless(Expr, usize),
+    Go(usize),
+    Stop(usize),
+}
+
+/// The order in which stations are emptied. States carry on from the position `resume` in the code.
+pub enum Phase {
+    Draw { station: usize, draw: Draw, resume: usize },
+    Loop { station: usize, resume: usize, rounds: u32, phases: Vec<Phase>, out_of_rounds: usize, site: SiteId },
+}
+
+#[derive(Default)]
+pub struct Plan {
+    code: Vec<Instruction>,
+    /// The position of each mark in the code.
+    marks: Vec<usize>,
+    /// The variables that tell states apart at each station.
+    pub stations: Vec<Vec<Var>>,
+    pub phases: Vec<Phase>,
+}
+
+impl Plan {
+    /// The plan, and the variables that it needs on entry.
+    pub fn new(body: &[Stmt], end: &VarSet, exit: (Label, &VarSet)) -> (Self, VarSet) {
+        let liveness = Liveness::of(body, end, exit, Faults::Kept);
+        let mut plan = Self::default();
+        plan.station(end);
+        plan.station(exit.1);
+        let left = plan.mark();
+        let mut phases = Vec::new();
+        plan.list(body, &liveness, &mut vec![(exit.0, left)], &mut phases);
+        plan.code.push(Instruction::Stop(ENDED));
+        plan.place(left);
+        plan.code.push(Instruction::Stop(LEFT));
+        (Self { phases, ..plan }, liveness.entry)
+    }
+
+    fn station(&mut self, live: &VarSet) -> usize {
+        self.stations.push(live.ones().map(|index| Var(index as u32)).collect());
+        self.stations.len() - 1
+    }
+
+    fn mark(&mut self) -> usize {
+        self.marks.push(0);
+        self.marks.len() - 1
+    }
+
+    fn place(&mut self, mark: usize) {
+        self.marks[mark] = self.code.len();
+    }
+
+    /// Stops at a station, and gives the position that follows.
+    fn stop(&mut self, station: usize) -> usize {
+        self.code.push(Instruction::Stop(station));
+        self.code.len()
+    }
+
+    fn list(&mut self, body: &[Stmt], liveness: &Liveness, exits: &mut Vec<(Label, usize)>, phases: &mut Vec<Phase>) {
+        for stmt in body.iter().filter(|stmt| liveness.matters(stmt)) {
+            match stmt {
+                Stmt::Set(var, expr) => self.code.push(Instruction::Set(*var, expr.clone())),
+                Stmt::Draw(draw) => {
+                    let station = self.station(liveness.before(stmt));
+                    phases.push(Phase::Draw { station, draw: Draw::clone(draw), resume: self.stop(station) });
+                }
+                Stmt::If(condition, yes, no) => {
+                    let (otherwise, end) = (self.mark(), self.mark());
+                    self.code.push(Instruction::Unless(condition.clone(), otherwise));
+                    self.list(yes, liveness, exits, phases);
+                    self.code.extend((!no.is_empty()).then_some(Instruction::Go(end)));
+                    self.place(otherwise);
+                    self.list(no, liveness, exits, phases);
+                    self.place(end);
+                }
+                Stmt::Block(label, body) => {
+                    let end = self.mark();
+                    exits.push((*label, end));
+                    self.list(body, liveness, exits, phases);
+                    exits.pop();
+                    self.place(end);
+                }
+                Stmt::Leave(label) => {
+                    let (_, end) = exits.iter().rfind(|(open, _)| open == label).expect("only an open block is left");
+                    self.code.push(Instruction::Go(*end));
+                }
+                Stmt::Loop(repeat) => {
+                    let station = self.station(liveness.before(stmt));
+                    let (resume, mut inner) = (self.stop(station), Vec::new());
+                    self.list(&repeat.body, liveness, exits, &mut inner);
+                    let (out_of_rounds, rounds, site) = (self.stop(station), repeat.rounds, repeat.site);
+                    phases.push(Phase::Loop { station, resume, rounds, phases: inner, out_of_rounds, site });
+                }
+                Stmt::Scene(_, body) => self.list(body, liveness, exits, phases),
+            }
+        }
+    }
+
+    /// Runs the code from a position, and gives the station at which it stops.
+    #[inline]
+    pub fn advance(&self, mut at: usize, values: &mut [i32]) -> Result<usize, Fault> {
+        loop {
+            match &self.code[at] {
+                Instruction::Set(var, expr) => {
+                    values[var.index()] = expr.eval(values)?;
+                    at += 1;
+                }
+                Instruction::Unless(condition, mark) => {
+                    at = if condition.eval(values)? == 0 { self.marks[*mark] } else { at + 1 };
+                }
+                Instruction::Go(mark) => at = self.marks[*mark],
+                Instruction::Stop(station) => return Ok(*station),
+            }
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! Folds statements that stand alone into one draw from a table of their results.
+//!
+//! A run of statements stands alone when it reads little from outside, apart from totals that it only adds to.
+//! Folding stays within one step, or one step that is retried until it works, and never takes in all the dice
+//! of a trial. So a simulated trial still plays each of its steps in order, on fresh random numbers.
+
+use std::sync::Arc;
+
+use super::exact::Solver;
+use crate::dice::Table;
+use crate::procedure::passes::{Faults, KnownRanges, Liveness, Program, VarSet};
+use crate::procedure::{Chance, Draw, Expr, Folded, Label, Loop, Op, Operand, Scene, SiteId, Stmt, Var, walk};
+
+/// The most tables that the exact solver makes for one run of statements, other than a whole attempt.
+const MOST_TABLES: u64 = 64;
+/// The most statements in a run, which keeps the search linear.
+const LONGEST_RUN: usize = 100;
+/// The transitions that the simulator spends on one table, and on all of them.
+const TABLE_BUDGET: u64 = 200_000;
+const TOTAL_BUDGET: u64 = 1_000_000;
+/// What the simulator's tables may leave out at each transition; in all it stays far below 1e-9.
+const UNSEEN: f64 = 1e-16;
+
+/// Labels from here up belong to folds.
+const FIRST_LABEL: u32 = 1 << 30;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// Tables are made now, and only for statements that read nothing that varies.
+    Simulation,
+    /// Tables are made as they are needed, for each set of values read.
+    Solving,
+}
+
+pub fn fold(program: &Program, purpose: Purpose) -> Program {
+    if !program.is_optimised {
+        return program.clone();
+    }
+    let mut draws = 0;
+    walk(&program.body, &mut |stmt| draws += usize::from(matches!(stmt, Stmt::Draw(_))));
+    let mut folder = Folder {
+        liveness: program.liveness(Faults::Kept),
+        ranges: program.known_ranges(),
+        original_variables: program.variables,
+        variables: program.variables,
+        draws,
+        budget: TOTAL_BUDGET,
+    };
+    let body = folder.list(&program.body, Within { purpose, step: false, repeat: false });
+    Program { body, variables: folder.variables, measures: program.measures.clone(), ..*program }
+}
+
+/// What encloses a list of statements.
+#[derive(Clone, Copy)]
+struct Within {
+    purpose: Purpose,
+    step: bool,
+    repeat: bool,
+}
+
+/// What a run of statements does with the world outside it.
+#[derive(Clone)]
+struct Usage {
+    written: VarSet,
+    /// Read or set in any way but being added to.
+    used: VarSet,
+    /// Read in any way but being added to.
+    read: VarSet,
+    /// The labels outside that it leaves.
+    exits: Vec<Label>,
+    live_at_exits: VarSet,
+    overflow_site: Option<SiteId>,
+    draws: usize,
+    loops: usize,
+    steps: usize,
+}
+
+struct Folder<'a> {
+    liveness: Liveness<'a>,
+    ranges: KnownRanges<'a>,
+    original_variables: usize,
+    variables: usize,
+    draws: usize,
+    budget: u64,
+}
+
+impl Folder<'_> {
+    fn list(&mut self, body: &[Stmt], within: Within) -> Vec<Stmt> {
+        let mut out = Vec::new();
+        let mut rest = body;
+        while let Some(first) = rest.first() {
+            let folded = self
+                .runs(rest, within)
+                .into_iter()
+                .find_map(|(length, usage)| Some((length, self.replacement(&rest[..length], &usage, within)?)));
+            let (length, statements) = folded.unwrap_or_else(|| (1, vec![self.inside(first, within)]));
+            out.extend(statements);
+            rest = &rest[length..];
+        }
+        out
+    }
+
+    /// The statement with whatever is inside it folded.
+    fn inside(&mut self, stmt: &Stmt, within: Within) -> Stmt {
+        match stmt {
+            Stmt::If(condition, yes, no) => Stmt::If(condition.clone(), self.list(yes, within), self.list(no, within)),
+            Stmt::Block(label, body) => Stmt::Block(*label, self.list(body, within)),
+            Stmt::Scene(scene, body) => {
+                Stmt::Scene(scene.clone(), self.list(body, Within { step: *scene != Scene::Attempt, ..within }))
+            }
+            Stmt::Loop(repeat) => {
+                Stmt::Loop(Loop { body: self.list(&repeat.body, Within { repeat: true, ..within }), ..*repeat })
+            }
+            _ => stmt.clone(),
+        }
+    }
+
+    /// The runs worth trying from the first of these statements: the longest, then the one with the fewest draws.
+    fn runs(&self, rest: &[Stmt], within: Within) -> Vec<(usize, Usage)> {
+        if !rest[0].draws() {
+            return Vec::new();
+        }
+        let mut usage = self.no_usage();
+        if within.purpose == Purpose::Solving && matches!(rest[0], Stmt::Scene(Scene::Attempt, _)) {
+            self.note(&rest[0], &mut usage, &mut Vec::new());
+            return vec![(1, usage)];
+        }
+        let most_tables = if within.purpose == Purpose::Solving { MOST_TABLES } else { 1 };
+        let mut runs: Vec<(usize, Usage)> = Vec::new();
+        for (length, stmt) in (1..=LONGEST_RUN).zip(rest) {
+            let steps_before = usage.steps;
+            self.note(stmt, &mut usage, &mut Vec::new());
+            let crosses_steps =
+                !within.step && (usage.steps > 1 || length > 1 && (steps_before > 0 || usage.steps > 0));
+            let is_whole_trial = !within.repeat && usage.draws == self.draws && usage.draws + usage.loops > 1;
+            let tables = self.parameters(&rest[0], &usage).map(|var| self.ranges.before(&rest[0], var).len());
+            if crosses_steps
+                || is_whole_trial
+                || !within.step && self.has_loop_with_memory(stmt)
+                || tables.fold(1, u64::saturating_mul) > most_tables
+            {
+                break;
+            }
+            if runs.len() == 2 || !stmt.draws() {
+                runs.pop();
+            }
+            runs.push((length, usage.clone()));
+        }
+        runs.reverse();
+        runs
+    }
+
+    fn no_usage(&self) -> Usage {
+        let none = || VarSet::with_capacity(self.original_variables);
+        let (written, used, read, live_at_exits) = (none(), none(), none(), none());
+        Usage {
+            written,
+            used,
+            read,
+            live_at_exits,
+            exits: Vec::new(),
+            overflow_site: None,
+            draws: 0,
+            loops: 0,
+            steps: 0,
+        }
+    }
+
+    /// Adds what a statement does to `usage`. `open` holds the blocks that the run itself opened.
+    fn note(&self, stmt: &Stmt, usage: &mut Usage, open: &mut Vec<Label>) {
+        let mut expressions = stmt.expressions();
+        match stmt {
+            Stmt::Set(var, sum @ Expr::Binary(_, _, site)) if let Some((_, step)) = sum.step_of(*var) => {
+                expressions = std::slice::from_ref(step);
+                usage.overflow_site = usage.overflow_site.or(*site);
+            }
+            Stmt::Leave(label) if !open.contains(label) => {
+                usage.live_at_exits.union_with(self.liveness.after(stmt));
+                if !usage.exits.contains(label) {
+                    usage.exits.push(*label);
+                }
+            }
+            _ => usage.used.extend(stmt.targets().iter().map(|var| var.index())),
+        }
+        usage.written.extend(stmt.targets().iter().map(|var| var.index()));
+        expressions.iter().for_each(|expr| expr.each_var(&mut |var| usage.read.insert(var.index())));
+        usage.used.union_with(&usage.read);
+        usage.draws += usize::from(matches!(stmt, Stmt::Draw(_)));
+        usage.loops += usize::from(matches!(stmt, Stmt::Loop(_)));
+        usage.steps += usize::from(matches!(stmt, Stmt::Scene(..)));
+
+        let opened = open.len();
+        if let Stmt::Block(label, _) = stmt {
+            open.push(*label);
+        }
+        stmt.bodies().into_iter().flatten().for_each(|inner| self.note(inner, usage, open));
+        open.truncate(opened);
+    }
+
+    /// Whether there is a loop outside any step in which a round reads what an earlier round set.
+    fn has_loop_with_memory(&self, stmt: &Stmt) -> bool {
+        if let Stmt::Loop(_) = stmt {
+            let mut usage = self.no_usage();
+            self.note(stmt, &mut usage, &mut Vec::new());
+            if usage.written.intersection(&usage.read).any(|var| self.liveness.before(stmt).contains(var)) {
+                return true;
+            }
+        }
+        let is_step = matches!(stmt, Stmt::Scene(Scene::Step(_), _));
+        !is_step && stmt.bodies().into_iter().flatten().any(|inner| self.has_loop_with_memory(inner))
+    }
+
+    /// The variables whose values on entry a run depends on.
+    fn parameters<'b>(&'b self, first: &Stmt, usage: &'b Usage) -> impl Iterator<Item = Var> + use<'b> {
+        usage.used.intersection(self.liveness.before(first)).map(|index| Var(index as u32))
+    }
+
+    fn variable(&mut self) -> Var {
+        self.variables += 1;
+        Var(self.variables as u32 - 1)
+    }
+
+    /// One draw that does what the run does, and the statements that apply its results.
+    fn replacement(&mut self, run: &[Stmt], usage: &Usage, within: Within) -> Option<Vec<Stmt>> {
+        let (mut parameters, mut body) = (Vec::new(), Vec::new());
+        for var in self.parameters(&run[0], usage) {
+            match self.ranges.before(&run[0], var).constant() {
+                Some(value) => body.push(Stmt::Set(var, value.into())),
+                None => parameters.push(var),
+            }
+        }
+        let inner = Within { purpose: Purpose::Solving, ..within };
+        body.extend(run.iter().map(|stmt| if stmt.loops() { self.inside(stmt, inner) } else { stmt.clone() }));
+
+        let (mut results, mut into, mut after) = (Vec::new(), Vec::new(), Vec::new());
+        let live = self.liveness.after(run.last()?) | &usage.live_at_exits;
+        for var in usage.written.intersection(&live).map(|index| Var(index as u32)) {
+            results.push(var);
+            if usage.used.contains(var.index()) {
+                into.push(var);
+            } else {
+                let gain = self.variable();
+                into.push(gain);
+                after.push(Stmt::Set(
+                    var,
+                    Expr::Binary(Op::Add, Box::new([var.into(), gain.into()]), usage.overflow_site),
+                ));
+            }
+        }
+        if !usage.exits.is_empty() {
+            let (way_out, done) = (self.variable(), Label(FIRST_LABEL + self.variables as u32));
+            for (code, &label) in (1..).zip(&usage.exits) {
+                body.push(Stmt::Leave(done));
+                body = vec![Stmt::Block(label, body), Stmt::Set(way_out, code.into())];
+                after.push(Stmt::If(way_out.is(code), vec![Stmt::Leave(label)], Vec::new()));
+            }
+            body = vec![Stmt::Block(done, body)];
+            results.push(way_out);
+            into.push(way_out);
+        }
+
+        let arguments = parameters.iter().map(|&var| var.into()).collect();
+        let folded = Folded { parameters, body, results };
+        let chance = match within.purpose {
+            Purpose::Solving => Chance::Folded(Arc::new(folded)),
+            Purpose::Simulation => Chance::Table(self.table(&folded, usage)?),
+        };
+        after.insert(0, Stmt::Draw(Box::new(Draw { chance, arguments, into, site: SiteId::BUILT_IN })));
+        Some(after)
+    }
+
+    /// The run's table, if it is quick to make and quicker to draw from than the run is to play.
+    ///
+    /// A run that can fault has none: whether a trial ever reaches the fault is for the simulator to find.
+    fn table(&mut self, folded: &Folded, usage: &Usage) -> Option<Arc<Table>> {
+        let mut solver = Solver::new(self.variables, TABLE_BUDGET.min(self.budget), UNSEEN);
+        let table = solver.tabulate(folded, &[]);
+        self.budget = self.budget.saturating_sub(solver.spent());
+        table.ok().filter(|table| usage.draws != 2 || usage.loops > 0 || super::simulate::is_quick_to_draw(table))
+    }
+}

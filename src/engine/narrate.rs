@@ -1,0 +1,156 @@
+//! Plays one trial with real faces on real dice, and keeps a record of it.
+//!
+//! It runs the procedure as it was built, with no tables and no optimiser, so it is also the check on both.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use crate::dice::{Dice, Part, Reading, Throw};
+use crate::limits;
+use crate::procedure::{Cause, Chance, Draw, Fault, Label, OUTCOME, Procedure, Scene, SiteId, Stmt, Var};
+
+/// A longer trial is played to its end, but recorded only this far.
+pub const MOST_EVENTS: usize = 50_000;
+
+/// Something that happened in a trial.
+#[derive(Debug, Clone)]
+pub enum Event<'a> {
+    Enter(&'a Scene),
+    Exit,
+    Rolled {
+        label: &'a str,
+        dice: Dice,
+        faces: Vec<Vec<Face>>,
+        reading: Reading,
+        parts: &'a [Part],
+    },
+    /// A variable took a new value.
+    Changed(Var, i32),
+}
+
+/// One throw of one die.
+#[derive(Debug, Clone, Copy)]
+pub struct Face {
+    pub shows: i32,
+    /// Whether it was thrown again and replaced.
+    pub discarded: bool,
+}
+
+/// Fair dice from a seed.
+pub fn seeded_dice(seed: u64) -> impl FnMut(i32) -> i32 {
+    let mut generator = Xoshiro256PlusPlus::seed_from_u64(seed);
+    move |sides| ((u128::from(generator.next_u64()) * sides as u128) >> 64) as i32 + 1
+}
+
+/// A finished trial.
+pub struct Trial<'a> {
+    values: Vec<i32>,
+    /// Empty unless it was recorded.
+    pub events: Vec<Event<'a>>,
+    pub operations: u64,
+}
+
+impl Trial<'_> {
+    pub fn value(&self, var: Var) -> i32 {
+        self.values[var.index()]
+    }
+
+    /// Its outcome's position in the procedure's list.
+    pub fn outcome(&self) -> usize {
+        self.value(OUTCOME) as usize - 1
+    }
+}
+
+/// Plays a trial. `throw` is given a die's sides and gives its face.
+pub fn play<'a>(procedure: &'a Procedure, throw: &mut dyn FnMut(i32) -> i32, record: bool) -> Result<Trial<'a>, Fault> {
+    let trial = Trial { values: vec![0; procedure.variables.len()], events: Vec::new(), operations: 0 };
+    let mut player = Player { trial, throw, record };
+    player.list(&procedure.body)?;
+    Ok(player.trial)
+}
+
+struct Player<'a, 'b> {
+    trial: Trial<'a>,
+    throw: &'b mut dyn FnMut(i32) -> i32,
+    record: bool,
+}
+
+impl<'a> Player<'a, '_> {
+    fn tell(&mut self, event: Event<'a>) {
+        if self.record && self.trial.events.len() < MOST_EVENTS {
+            self.trial.events.push(event);
+        }
+    }
+
+    /// Gives the label that the statements left by, if they did.
+    fn list(&mut self, body: &'a [Stmt]) -> Result<Option<Label>, Fault> {
+        for stmt in body {
+            self.trial.operations += 1;
+            if let Some(label) = self.statement(stmt)? {
+                return Ok(Some(label));
+            }
+        }
+        Ok(None)
+    }
+
+    fn statement(&mut self, stmt: &'a Stmt) -> Result<Option<Label>, Fault> {
+        match stmt {
+            Stmt::Set(var, expr) => {
+                let value = expr.eval(&self.trial.values)?;
+                if std::mem::replace(&mut self.trial.values[var.index()], value) != value {
+                    self.tell(Event::Changed(*var, value));
+                }
+            }
+            Stmt::Draw(draw) => self.roll(draw)?,
+            Stmt::If(condition, yes, no) => {
+                return self.list(if condition.eval(&self.trial.values)? != 0 { yes } else { no });
+            }
+            Stmt::Block(label, body) => return Ok(self.list(body)?.filter(|left| left != label)),
+            Stmt::Leave(label) => return Ok(Some(*label)),
+            Stmt::Loop(repeat) => {
+                for _ in 0..repeat.rounds {
+                    self.trial.operations += 1;
+                    if let Some(label) = self.list(&repeat.body)? {
+                        return Ok(Some(label));
+                    }
+                    self.within_budget(repeat.site)?;
+                }
+            }
+            Stmt::Scene(scene, body) => {
+                self.tell(Event::Enter(scene));
+                let left = self.list(body)?;
+                self.tell(Event::Exit);
+                return Ok(left);
+            }
+        }
+        Ok(None)
+    }
+
+    fn within_budget(&self, site: SiteId) -> Result<(), Fault> {
+        if self.trial.operations > limits::BATCH_OPERATIONS { Err(Cause::TooLong.at(site)) } else { Ok(()) }
+    }
+
+    fn roll(&mut self, draw: &'a Draw) -> Result<(), Fault> {
+        let Chance::Roll(roll) = &draw.chance else { unreachable!("only the optimiser makes other draws") };
+        let dice = roll.dice.try_map(|&at| draw.arguments[at].eval(&self.trial.values))?;
+        let dice = dice.checked().map_err(|error| Cause::Dice(error).at(draw.site))?;
+        let (mut readings, mut faces) = (Vec::new(), Vec::new());
+        for _ in 0..dice.count {
+            let (mut die, mut shown) = (Throw::default(), Vec::new());
+            while !die.done {
+                let shows = (self.throw)(dice.sides);
+                die = die.see(&dice, shows);
+                self.trial.operations += 1;
+                shown.extend(self.record.then_some(Face { shows, discarded: die.rerolled }));
+            }
+            readings.push(die.reading);
+            faces.extend(self.record.then_some(shown));
+        }
+        let reading = dice.gather(readings);
+        for (var, part) in draw.into.iter().zip(&roll.parts) {
+            self.trial.values[var.index()] = reading.part(*part);
+        }
+        self.tell(Event::Rolled { label: &roll.label, dice, faces, reading, parts: &roll.parts });
+        Ok(())
+    }
+}

@@ -1,0 +1,100 @@
+//! Packs several numbers into one small index, from the values that a pilot run saw them take.
+
+use crate::procedure::passes::Range;
+
+/// The values that a number has been seen to take: a range, in equal steps.
+#[derive(Debug, Clone, Copy)]
+pub struct Seen {
+    range: Range,
+    /// 0 while there has been only one value.
+    step: u32,
+}
+
+impl Seen {
+    pub fn of(values: impl IntoIterator<Item = i32>) -> Option<Self> {
+        values.into_iter().fold(None, |seen, value| Some(Self::with(seen, value)))
+    }
+
+    pub fn with(seen: Option<Self>, value: i32) -> Self {
+        let Some(Self { range, mut step }) = seen else { return Self { range: Range::only(value), step: 0 } };
+        let mut gap = if step == 1 { 0 } else { value.abs_diff(range.low) };
+        while gap != 0 {
+            (step, gap) = (gap, step % gap);
+        }
+        Self { range: range.join(Range::only(value)), step }
+    }
+
+    /// Reaches a little further, within what is possible, for the rarer values that a long run will meet.
+    pub fn widened(self, possible: Range) -> Self {
+        let step = i64::from(self.step.max(1));
+        let margin = (self.count() as i64 / 4) * step;
+        let room = |gap: i64| gap.clamp(0, margin) / step * step;
+        let (low, high) = (i64::from(self.range.low), i64::from(self.range.high));
+        let floor = if low >= 0 { possible.low.max(0) } else { possible.low };
+        let range = Range::clamped(low - room(low - i64::from(floor)), high + room(i64::from(possible.high) - high));
+        Self { range, ..self }
+    }
+
+    pub fn count(self) -> u64 {
+        (self.range.len() - 1) / u64::from(self.step.max(1)) + 1
+    }
+}
+
+/// One number's part in a key.
+#[derive(Debug, Clone, Copy)]
+pub struct Axis {
+    low: i32,
+    step: u32,
+    /// Undoes multiplying by the odd part of the step, modulo 2^32.
+    inverse: u32,
+    count: u32,
+    stride: u32,
+}
+
+/// Keys run from 0 up to `cells`, which is the key of any values that don't fit.
+#[derive(Debug, Clone)]
+pub struct Layout {
+    pub axes: Vec<Axis>,
+    pub cells: u32,
+}
+
+impl Axis {
+    /// The key with this number added in.
+    #[inline(always)]
+    pub fn add(self, key: i32, value: i32, cells: u32) -> i32 {
+        // Exact division by the step: anything that isn't a multiple of it comes out huge.
+        let position =
+            (value.wrapping_sub(self.low) as u32).wrapping_mul(self.inverse).rotate_right(self.step.trailing_zeros());
+        let sum = (key as u32).wrapping_add(position.wrapping_mul(self.stride));
+        (if position < self.count { sum.min(cells) } else { cells }) as i32
+    }
+
+    pub fn value(self, key: u32) -> i32 {
+        self.low.wrapping_add_unsigned(key / self.stride % self.count * self.step)
+    }
+}
+
+impl Layout {
+    /// A cell for each combination of the values seen, or none at all if that makes more than `most`.
+    pub fn new(seen: &[Seen], most: u32) -> Self {
+        if seen.iter().map(|seen| seen.count()).fold(1, u64::saturating_mul) > most.into() {
+            return Self::empty();
+        }
+        let mut cells = 1;
+        let axis = |seen: &Seen| {
+            let (step, count, stride) = (seen.step.max(1), seen.count() as u32, cells);
+            cells *= count;
+            let odd = step >> step.trailing_zeros();
+            // Newton's method doubles the correct bits each time.
+            let inverse = (0..5).fold(odd, |guess, _| guess.wrapping_mul(2u32.wrapping_sub(odd.wrapping_mul(guess))));
+            Axis { low: seen.range.low, step, inverse, count, stride }
+        };
+        let axes = seen.iter().map(axis).collect();
+        Self { axes, cells }
+    }
+
+    /// A layout in which nothing fits.
+    pub fn empty() -> Self {
+        Self { axes: Vec::new(), cells: 0 }
+    }
+}

@@ -1,0 +1,184 @@
+//! The simulator: plays a few hundred trials at a time, with a column for each value and a tight loop for each
+//! operation.
+//!
+//! A program is folded into fewer draws, lowered to a graph without branches, tried in a pilot run and emitted as
+//! instructions. Threads then take fixed blocks of trials, each with random words of its own, so the counts
+//! depend on the seed and on nothing about the machine.
+
+mod code;
+mod emit;
+mod graph;
+mod kernels;
+mod key;
+mod lower;
+mod machine;
+mod pilot;
+mod random;
+mod sampler;
+mod tally;
+mod tally_plan;
+mod vectors;
+
+pub(super) use sampler::is_quick_to_draw;
+pub use vectors::InstructionSet;
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+
+use super::fold::{Purpose, fold};
+use super::{Histogram, Joint};
+use crate::procedure::Fault;
+use crate::procedure::passes::Program;
+use code::Code;
+use graph::{Graph, Value};
+use kernels::{Column, WIDTH};
+use machine::Machine;
+use pilot::Pilot;
+use random::Random;
+use tally::Tally;
+use tally_plan::Key;
+use vectors::{Job, Vectors};
+
+/// The trials that share a stream of random words.
+pub const BLOCK: u64 = 8192;
+
+/// A program made ready to simulate.
+pub struct Simulator {
+    graph: Graph,
+    measures: Vec<[Value; 2]>,
+    pilot: Pilot,
+    keys: Vec<Key>,
+    code: Code,
+    instructions: InstructionSet,
+}
+
+/// The trials played so far from one stream.
+pub struct Run<'a> {
+    simulator: &'a Simulator,
+    seed: u64,
+    stream: u64,
+    trials: u64,
+    workers: Vec<Worker>,
+}
+
+/// What one thread plays with and counts into.
+struct Worker {
+    machine: Machine,
+    tallies: Vec<Tally>,
+    keys: Box<Column>,
+}
+
+impl Simulator {
+    pub fn new(program: &Program, instructions: InstructionSet) -> Result<Self, Fault> {
+        let (graph, measures) = lower::lower(&fold(program, Purpose::Simulation));
+        let pilot = Pilot::fly(&graph, &measures, instructions)?;
+        let keys = tally_plan::plan(&graph, &measures, &pilot.seen);
+        let counted: Vec<Value> = keys.iter().flat_map(|key| key.values.clone()).collect();
+        let code = emit::emit(&graph, &counted, &pilot.rolls);
+        Ok(Self { graph, measures, pilot, keys, code, instructions })
+    }
+
+    /// The instructions in its code, a measure of speed that needs no clock.
+    pub fn size(&self) -> usize {
+        self.code.instructions.len()
+    }
+
+    /// The instructions that so many trials are likely to run.
+    pub fn operations(&self, trials: u64) -> u64 {
+        self.pilot.operations(trials) + self.size() as u64 * trials.div_ceil(WIDTH as u64)
+    }
+
+    /// Runs that differ in seed or stream are independent.
+    pub fn start(&self, seed: u64, stream: u64) -> Run<'_> {
+        Run { simulator: self, seed, stream, trials: 0, workers: Vec::new() }
+    }
+}
+
+impl Run<'_> {
+    pub fn trials(&self) -> u64 {
+        self.trials
+    }
+
+    /// Plays on until there have been `trials` in all, telling `progress` of each block. Only a run that has
+    /// stopped at the end of a block can go on.
+    pub fn play_to(&mut self, trials: u64, progress: &(dyn Fn(u64) + Sync)) -> Result<(), Fault> {
+        let Self { simulator, seed, stream, .. } = *self;
+        simulator.pilot.allow(trials)?;
+        let blocks = self.trials.div_ceil(BLOCK)..trials.div_ceil(BLOCK);
+        let threads = if blocks.end > blocks.start + 1 { rayon::current_num_threads() } else { 1 };
+        while self.workers.len() < threads {
+            let tallies = simulator.keys.iter().map(Tally::new).collect();
+            self.workers.push(Worker { machine: Machine::new(&simulator.code), tallies, keys: Column::boxed() });
+        }
+
+        let next = AtomicU64::new(blocks.start);
+        let work = |worker: &mut Worker| loop {
+            let block = next.fetch_add(1, Ordering::Relaxed);
+            if block >= blocks.end {
+                return None;
+            }
+            let trials = block * BLOCK..trials.min((block + 1) * BLOCK);
+            progress(trials.end - trials.start);
+            if let Err(fault) = worker.play(simulator, Random::new(seed, stream, block), trials) {
+                next.fetch_max(blocks.end, Ordering::Relaxed);
+                return Some((block, fault));
+            }
+        };
+        // Blocks are handed out in order and each is finished, so the earliest fault is always among those found.
+        let fault = match &mut self.workers[..threads] {
+            [only] => work(only),
+            several => several.par_iter_mut().with_max_len(1).filter_map(work).min_by_key(|(block, _)| *block),
+        };
+        self.trials = trials;
+        fault.map_or(Ok(()), |(_, fault)| Err(fault))
+    }
+
+    /// The counts so far, one joint for each measure.
+    pub fn joints(&mut self) -> Result<Vec<Joint>, Fault> {
+        let Simulator { graph, measures, keys, .. } = self.simulator;
+        let mut histograms = vec![Histogram::default(); measures.len()];
+        if let Some((first, others)) = self.workers.split_first_mut() {
+            for (index, (tally, key)) in first.tallies.iter_mut().zip(keys).enumerate() {
+                others.iter_mut().for_each(|other| tally.absorb(&mut other.tallies[index]));
+                tally.read(key, graph, measures, &mut histograms);
+            }
+        }
+        histograms.into_iter().map(Histogram::finish).collect()
+    }
+}
+
+impl Worker {
+    fn play(&mut self, simulator: &Simulator, mut random: Random, trials: Range<u64>) -> Result<(), Fault> {
+        for first in trials.clone().step_by(WIDTH) {
+            pilot::play(simulator.instructions, &mut self.machine, &simulator.code, &mut random)?;
+            let lanes = (trials.end - first).min(WIDTH as u64) as usize;
+            simulator.instructions.run(Count { worker: self, simulator, lanes })?;
+        }
+        Ok(())
+    }
+}
+
+/// Counts the batch that a worker has just played.
+struct Count<'a> {
+    worker: &'a mut Worker,
+    simulator: &'a Simulator,
+    lanes: usize,
+}
+
+impl Job for Count<'_> {
+    type Output = Result<(), Fault>;
+
+    #[inline(always)]
+    fn run(self, vectors: impl Vectors) -> Self::Output {
+        let Worker { machine, tallies, keys } = self.worker;
+        let mut outputs = &self.simulator.code.outputs[..];
+        for (tally, key) in tallies.iter_mut().zip(&self.simulator.keys) {
+            let own;
+            (own, outputs) = outputs.split_at(key.values.len());
+            tally.add(vectors, key, (machine, own), self.lanes, keys)?;
+        }
+        Ok(())
+    }
+}

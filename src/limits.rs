@@ -1,0 +1,44 @@
+//! Every limit on input and work, in one place. `docs/limits.md` explains each to users.
+
+/// The size of one scenario file.
+pub const FILE_BYTES: usize = 1 << 20;
+/// How many files deep `extends` may go.
+pub const EXTENDS_DEPTH: usize = 16;
+/// How deep brackets, blocks and values may nest.
+pub const NESTING: usize = 64;
+/// The operations in one expression.
+pub const EXPRESSION_TERMS: usize = 500;
+/// The entries of one list input.
+pub const LIST_ENTRIES: usize = 100;
+/// The variables, inputs and outcomes that one scenario may name.
+pub const NAMES: usize = 1_000;
+/// The statements and rolls of all house rules, or of a custom procedure.
+pub const STATEMENTS: usize = 5_000;
+/// The attempts of one series.
+pub const SERIES_ATTEMPTS: i32 = 1_000;
+/// The dice of one roll.
+pub const DICE: i32 = 1_000;
+/// The sides of one die.
+pub const SIDES: i32 = 1_000;
+/// The multiplications spent on working out one roll's table.
+pub const TABLE_WORK: u64 = 2_000_000_000;
+/// The rounds of one loop, after which the trial ends `unfinished`.
+pub const LOOP_ROUNDS: u32 = 10_000;
+/// The operations that one batch of trials, or one narrated trial, may take.
+pub const BATCH_OPERATIONS: u64 = 20_000_000;
+/// The operations that all the batches of a run may take.
+pub const RUN_OPERATIONS: u64 = 20_000_000_000;
+/// The loop rounds that a run may spend on trials that never finish.
+pub const UNFINISHED_ROUNDS: u64 = 2_000_000_000;
+/// The trials of one run.
+pub const TRIALS: u64 = 10_000_000_000;
+/// The distinct values of one metric.
+pub const DISTINCT_VALUES: usize = 1_000_000;
+/// The cells of one sweep.
+pub const CELLS: usize = 10_000;
+/// The states that the exact solver holds at once.
+pub const EXACT_STATES: usize = 2_000_000;
+/// The transitions that the exact solver makes.
+pub const EXACT_TRANSITIONS: u64 = 100_000_000;
+/// The attempts that `roll --until` plays in search of an ending.
+pub const ROLLS_SEARCHED: u64 = 1_000_000;

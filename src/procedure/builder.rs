@@ -1,0 +1,398 @@
+//! Builds a procedure statement by statement, splicing in house rules as each step is made.
+
+use std::borrow::Cow;
+
+use indexmap::IndexMap;
+
+use super::language::{Code, Formula, Script};
+use super::series::Carry;
+use super::{
+    Binding, Draw, Expr, Figure, Label, Loop, Metric, OUTCOME, Operand, Outcome, Procedure, SUCCESS, Scene, Series,
+    Sheet, Site, SiteId, Step, Stmt, Sum, UNFINISHED, Var,
+};
+use crate::dice::{Dice, Part};
+use crate::limits;
+use crate::problem::{Problem, Problems, Result};
+use crate::words::suggestion;
+
+/// When a house rule fires.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Timing {
+    Before,
+    InsteadOf,
+    After,
+}
+
+impl Timing {
+    pub const ALL: [Self; 3] = [Self::Before, Self::After, Self::InsteadOf];
+
+    /// Its key in a scenario.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Before => "before",
+            Self::InsteadOf => "instead_of",
+            Self::After => "after",
+        }
+    }
+}
+
+/// A user's statements, attached to one of the attempt's steps.
+#[derive(Debug, Clone)]
+pub struct HouseRule {
+    pub name: String,
+    pub timing: Timing,
+    pub step: &'static str,
+    pub script: Script,
+}
+
+pub struct Builder<'a> {
+    /// The procedure so far; its body is the list of statements now being written.
+    pub(super) procedure: Procedure,
+    /// Where an ending goes: the end of the step being written, or of the trial.
+    pub(super) ending: Label,
+    pub(super) carry: Carry,
+    pub(super) steps: &'static [Step],
+    pub(super) problems: Problems,
+    pub(super) rules: &'a [HouseRule],
+    spliced: Vec<bool>,
+    /// The variables that have a value before the first step.
+    opening: Vec<i32>,
+    /// The names that a table's formulas may read.
+    inputs: IndexMap<String, Binding>,
+    series: Option<Series>,
+    /// Gives their first values to the inputs that have become variables.
+    starts: Vec<Stmt>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(steps: &'static [Step], rules: &'a [HouseRule], series: Option<Series>) -> Self {
+        let procedure = Procedure {
+            body: Vec::new(),
+            exit: Label(0),
+            variables: vec![None],
+            outcomes: vec![SUCCESS, UNFINISHED],
+            metrics: Vec::new(),
+            sheet: Sheet::default(),
+            sites: vec![Site::BuiltIn { house_rules: rules.iter().map(|rule| rule.name.clone()).collect() }],
+            names: IndexMap::new(),
+            labels: 0,
+        };
+        Self {
+            ending: procedure.exit,
+            procedure,
+            carry: Carry::default(),
+            steps,
+            problems: Problems::default(),
+            rules,
+            spliced: vec![false; rules.len()],
+            opening: Vec::new(),
+            inputs: IndexMap::new(),
+            series,
+            starts: Vec::new(),
+        }
+    }
+
+    /// Gives `name` a meaning in users' rules, in place of any that it had.
+    pub(super) fn bind(&mut self, name: &str, binding: Binding) {
+        self.procedure.names.insert(name.to_owned(), binding);
+    }
+
+    /// Lets rules, questions and formulas read an input or a ruling.
+    pub fn input(&mut self, name: &str, binding: Binding) {
+        self.inputs.insert(name.to_owned(), binding.clone());
+        self.bind(name, binding);
+    }
+
+    /// Adds an outcome, or describes one that is there already.
+    pub fn outcome(&mut self, outcome: Outcome) {
+        match self.procedure.outcomes.iter_mut().find(|known| known.name == outcome.name) {
+            Some(known) => *known = outcome,
+            None => self.procedure.outcomes.push(outcome),
+        }
+    }
+
+    /// Reports the variable of this name, in place of any metric that has its name or role.
+    pub fn metric(&mut self, metric: Metric) {
+        let var = self.named(&metric.name);
+        for (other, _) in &mut self.procedure.metrics {
+            other.role = other.role.filter(|&role| Some(role) != metric.role);
+        }
+        match self.procedure.metrics.iter_mut().find(|(_, known)| *known == var) {
+            Some((known, _)) => *known = metric,
+            None => self.procedure.metrics.push((metric, var)),
+        }
+    }
+
+    /// Adds a metric that a scenario asks for, which must name a number.
+    pub fn report(&mut self, metric: Metric) -> Result<()> {
+        if let Some(Binding::Number(_) | Binding::Variable(_) | Binding::ReadOnly(_)) =
+            self.procedure.names.get(&*metric.name)
+        {
+            self.metric(metric);
+            return Ok(());
+        }
+        let numbers = self.procedure.names.iter().filter(|(_, binding)| matches!(binding, Binding::Variable(_)));
+        let problem = Problem::new(format!("nothing sets the metric `{}`", metric.name))
+            .about(&format!("metrics.{}", metric.name));
+        Err(problem.remedy(suggestion(&metric.name, numbers.map(|(name, _)| name))).into())
+    }
+
+    /// The variable of this name, made if need be. One that replaces an input starts with the input's value.
+    pub fn named(&mut self, name: &str) -> Var {
+        let start = match self.procedure.names.get(name) {
+            Some(Binding::Variable(var) | Binding::ReadOnly(var)) => return *var,
+            Some(Binding::Number(value)) => Some(*value),
+            _ => None,
+        };
+        let var = self.procedure.variable(Some(name));
+        self.bind(name, Binding::Variable(var));
+        if let Some(start) = start {
+            self.open(var, start);
+            self.starts.push(Stmt::Set(var, start.into()));
+        }
+        var
+    }
+
+    pub fn names<const N: usize>(&mut self, names: [&str; N]) -> [Var; N] {
+        names.map(|name| self.named(name))
+    }
+
+    /// Stops users' rules from changing a variable.
+    pub fn protect(&mut self, name: &str) {
+        let var = self.named(name);
+        self.bind(name, Binding::ReadOnly(var));
+    }
+
+    /// A new variable with no name, holding `value`.
+    pub fn hold(&mut self, value: impl Into<Expr>) -> Var {
+        let var = self.procedure.variable(None);
+        self.set(var, value);
+        var
+    }
+
+    fn open(&mut self, var: Var, value: i32) {
+        self.opening.resize(self.procedure.variables.len(), 0);
+        self.opening[var.index()] = value;
+    }
+
+    /// The value of an expression before the first attempt's first step.
+    pub fn at_start(&mut self, expr: impl Into<Expr>) -> Result<i32> {
+        self.opening.resize(self.procedure.variables.len(), 0);
+        Ok(expr.into().eval(&self.opening).map_err(|fault| self.procedure.explain(&fault))?)
+    }
+
+    /// Puts a figure on the sheet, and gives the variable that holds it.
+    pub fn figure(&mut self, figure: &Figure, sum: impl Into<Sum>) -> Result<Var> {
+        let sum = sum.into();
+        self.opening.resize(self.procedure.variables.len(), 0);
+        let line = sum.line(figure, &self.opening).map_err(|fault| self.procedure.explain(&fault))?;
+        let var = self.hold(sum.total());
+        self.open(var, line.value);
+        self.procedure.sheet.lines.push(line);
+        self.bind(figure.name, if figure.changeable { Binding::Variable(var) } else { Binding::ReadOnly(var) });
+        Ok(var)
+    }
+
+    pub fn note(&mut self, note: impl Into<String>) {
+        self.procedure.sheet.notes.push(note.into());
+    }
+
+    /// A table cell's formula, over the inputs and `extra`.
+    pub fn formula(&mut self, formula: &Formula, extra: &[(&str, i32)]) -> Result<Expr> {
+        let mut names = self.inputs.clone();
+        names.extend(extra.iter().map(|&(name, value)| (name.to_owned(), Binding::Number(value))));
+        let all_names = std::mem::replace(&mut self.procedure.names, names);
+        let expr = self.procedure.compile_formula(formula);
+        self.procedure.names = all_names;
+        expr
+    }
+
+    /// Whether an expression can differ from one attempt to the next.
+    pub fn varies(&self, expr: &Expr) -> bool {
+        let mut reads_variable = false;
+        expr.each_var(&mut |_| reads_variable = true);
+        reads_variable && self.series.is_some()
+    }
+
+    pub(super) fn push(&mut self, stmt: Stmt) {
+        self.procedure.body.push(stmt);
+    }
+
+    /// The statements that `write` makes, kept apart.
+    pub(super) fn nested(&mut self, write: impl FnOnce(&mut Self)) -> Vec<Stmt> {
+        let outer = std::mem::take(&mut self.procedure.body);
+        write(self);
+        std::mem::replace(&mut self.procedure.body, outer)
+    }
+
+    pub fn set(&mut self, var: Var, value: impl Into<Expr>) {
+        self.push(Stmt::Set(var, value.into()));
+    }
+
+    pub fn set_named(&mut self, name: &str, value: impl Into<Expr>) {
+        let var = self.named(name);
+        self.set(var, value);
+    }
+
+    pub fn add(&mut self, var: Var, amount: impl Into<Expr>) {
+        self.set(var, var + amount);
+    }
+
+    /// Rolls dice, and gives their total or successes.
+    pub fn roll(&mut self, label: impl Into<Cow<'static, str>>, dice: Dice<Expr>) -> Var {
+        let [total] = self.roll_reading(label, dice, [Part::Total]);
+        total
+    }
+
+    /// Rolls dice into the variable of this name.
+    pub fn roll_into(&mut self, name: &str, label: &'static str, dice: Dice<Expr>) -> Var {
+        let total = self.named(name);
+        self.push(Stmt::Draw(Box::new(Draw::roll(label.into(), &dice, &[(Part::Total, total)], SiteId::BUILT_IN))));
+        total
+    }
+
+    /// Rolls dice once, and reads several things from them.
+    pub fn roll_reading<const N: usize>(
+        &mut self,
+        label: impl Into<Cow<'static, str>>,
+        dice: Dice<Expr>,
+        parts: [Part; N],
+    ) -> [Var; N] {
+        let reads = parts.map(|part| (part, self.procedure.variable(None)));
+        self.push(Stmt::Draw(Box::new(Draw::roll(label.into(), &dice, &reads, SiteId::BUILT_IN))));
+        reads.map(|(_, var)| var)
+    }
+
+    pub fn when(&mut self, condition: impl Into<Expr>, then: impl FnOnce(&mut Self)) {
+        self.either(condition, then, |_| ());
+    }
+
+    pub fn either(&mut self, condition: impl Into<Expr>, yes: impl FnOnce(&mut Self), no: impl FnOnce(&mut Self)) {
+        let (yes, no) = (self.nested(yes), self.nested(no));
+        self.push(Stmt::If(condition.into(), yes, no));
+    }
+
+    /// Statements that can be left early, by the label that `write` is given.
+    pub fn block(&mut self, write: impl FnOnce(&mut Self, Label)) {
+        let label = self.procedure.label();
+        let body = self.nested(|b| write(b, label));
+        self.push(Stmt::Block(label, body));
+    }
+
+    pub fn leave_if(&mut self, condition: impl Into<Expr>, label: Label) {
+        self.when(condition, |b| b.push(Stmt::Leave(label)));
+    }
+
+    /// Repeats until the label is left. A trial that reaches the limit on rounds ends `unfinished`.
+    pub fn repeat(&mut self, round: impl FnOnce(&mut Self, Label)) {
+        self.repeat_at(SiteId::BUILT_IN, None, round);
+    }
+
+    /// Repeats so many times, unless the label is left first.
+    pub fn repeat_times(&mut self, times: impl Into<Expr>, round: impl FnOnce(&mut Self, Label)) {
+        self.repeat_at(SiteId::BUILT_IN, Some(times.into()), round);
+    }
+
+    pub(super) fn repeat_at(&mut self, site: SiteId, times: Option<Expr>, round: impl FnOnce(&mut Self, Label)) {
+        self.block(|b, done| {
+            if let Some(Expr::Const(times)) = times
+                && times < limits::LOOP_ROUNDS as i32
+            {
+                let body = b.nested(|b| round(b, done));
+                return b.push(Stmt::Loop(Loop { rounds: times.max(0) as u32, body, site }));
+            }
+            let left = times.map(|times| b.hold(times));
+            left.inspect(|&left| b.leave_if(left.is_under(1), done));
+            let body = b.nested(|b| {
+                round(b, done);
+                if let Some(left) = left {
+                    b.set(left, left - 1);
+                    b.leave_if(left.is_under(1), done);
+                }
+            });
+            b.push(Stmt::Loop(Loop { rounds: limits::LOOP_ROUNDS, body, site }));
+            b.end_at(&UNFINISHED.name, b.procedure.exit);
+        });
+    }
+
+    /// Skips all later steps. Inside a step, the ending waits for the step's `after` rules.
+    pub fn end(&mut self, outcome: &Outcome) {
+        self.end_at(&outcome.name, self.ending);
+    }
+
+    pub fn end_if(&mut self, condition: impl Into<Expr>, outcome: &Outcome) {
+        self.when(condition, |b| b.end(outcome));
+    }
+
+    pub(super) fn end_at(&mut self, outcome: &str, label: Label) {
+        let code = self.procedure.code_of(outcome).expect("an attempt declares every outcome that it ends with");
+        self.set(OUTCOME, code);
+        self.push(Stmt::Leave(label));
+    }
+
+    /// Writes one pass of a step, with the house rules that attach to it.
+    pub fn step(&mut self, step: &Step, write: impl FnOnce(&mut Self)) {
+        let outer = self.ending;
+        let replaced = self.rules.iter().any(|rule| rule.step == step.name && rule.timing == Timing::InsteadOf);
+        let scene = self.nested(|b| {
+            b.splice(step, Timing::Before, b.procedure.exit);
+            b.block(|b, pending| {
+                b.ending = pending;
+                if replaced {
+                    b.splice(step, Timing::InsteadOf, pending)
+                } else {
+                    write(b)
+                }
+                b.ending = outer;
+            });
+            b.splice(step, Timing::After, b.procedure.exit);
+            b.leave_if(OUTCOME.is_not(0), outer);
+        });
+        self.push(Stmt::Scene(Scene::Step(step.name), scene));
+    }
+
+    fn splice(&mut self, step: &Step, timing: Timing, ending: Label) {
+        for (index, rule) in self.rules.iter().enumerate() {
+            if rule.step == step.name && rule.timing == timing {
+                self.spliced[index] = true;
+                let body = self.nested(|b| b.compile(&rule.script, Some(rule), ending));
+                self.push(Stmt::Scene(Scene::HouseRule(rule.name.clone()), body));
+            }
+        }
+    }
+
+    /// Writes a user's whole procedure.
+    pub fn script(&mut self, script: &Script) {
+        self.compile(script, None, self.ending);
+    }
+
+    pub(super) fn site(&mut self, code: &Code, span: std::ops::Range<usize>) -> SiteId {
+        self.procedure.site(Site::Written(code.clone(), span))
+    }
+
+    /// Ends the attempt with `success` if it gets this far, and repeats it if there is a series.
+    pub fn finish(mut self) -> Result<Procedure> {
+        // A rule on a step that these inputs skip never fires, but a slip in it is still an error.
+        for (rule, spliced) in self.rules.iter().zip(self.spliced.clone()) {
+            if !spliced {
+                self.nested(|b| b.compile(&rule.script, Some(rule), b.ending));
+            }
+        }
+        self.problems.check()?;
+        self.end(&SUCCESS);
+        self.procedure.body.splice(0..0, std::mem::take(&mut self.starts));
+        match self.series {
+            Some(series) => self.wrap_in(&series),
+            None => self.start_carried(),
+        }
+        Ok(self.procedure)
+    }
+
+    /// Makes a variable of an input that passes from each attempt of a series to the next.
+    pub fn carry(&mut self, name: &str, start: i32) {
+        let var = self.procedure.variable(Some(name));
+        self.input(name, Binding::Variable(var));
+        self.open(var, start);
+        self.carry.inputs.push((var, start));
+    }
+}

@@ -1,0 +1,81 @@
+//! Procedures: small programs over whole numbers that roll, compute, branch, repeat and end with an outcome.
+//!
+//! Games make them with the [`Builder`], users write them in the [`language`], and [`passes`] tidy them for the
+//! engines. Nothing here knows any game.
+
+mod builder;
+mod expr;
+mod fault;
+pub mod language;
+mod names;
+pub mod passes;
+mod question;
+mod series;
+mod sheet;
+mod stmt;
+mod terms;
+
+pub use builder::{Builder, HouseRule, Timing};
+pub use expr::{Expr, Op, Operand, Var};
+pub use fault::{Cause, Fault, Site, SiteId};
+pub use names::Binding;
+pub use question::{Measure, Question};
+pub use series::{ATTEMPTS, Series};
+pub use sheet::{Figure, Sheet, SheetLine, Sum};
+pub use stmt::{Chance, Draw, Folded, Label, Loop, Roll, Scene, Stmt, walk};
+pub use terms::{Kind, Metric, Outcome, Role, SUCCESS, Step, UNFINISHED};
+
+use indexmap::IndexMap;
+
+/// Holds how the trial ended: 0 while it runs, then one more than the outcome's position in [`Procedure::outcomes`].
+pub const OUTCOME: Var = Var(0);
+
+/// A whole attempt, or a series of them, ready for any engine.
+#[derive(Debug, Clone)]
+pub struct Procedure {
+    pub body: Vec<Stmt>,
+    /// Leaving this ends the trial.
+    pub exit: Label,
+    /// The name under which narration tells of each variable, if it does.
+    pub variables: Vec<Option<String>>,
+    pub outcomes: Vec<Outcome>,
+    pub metrics: Vec<(Metric, Var)>,
+    pub sheet: Sheet,
+    sites: Vec<Site>,
+    names: IndexMap<String, Binding>,
+    labels: u32,
+}
+
+impl Procedure {
+    /// A new variable, which starts at 0.
+    fn variable(&mut self, name: Option<&str>) -> Var {
+        self.variables.push(name.map(str::to_owned));
+        Var(self.variables.len() as u32 - 1)
+    }
+
+    fn label(&mut self) -> Label {
+        self.labels += 1;
+        Label(self.labels)
+    }
+
+    fn site(&mut self, site: Site) -> SiteId {
+        self.sites.push(site);
+        SiteId(self.sites.len() as u32 - 1)
+    }
+
+    /// What [`OUTCOME`] holds after this ending.
+    pub fn code_of(&self, outcome: &str) -> Option<i32> {
+        self.outcomes.iter().position(|known| known.name == outcome).map(|index| index as i32 + 1)
+    }
+
+    /// The condition that the trial ended in an outcome of this kind.
+    pub fn ended_as(&self, kind: Kind) -> Expr {
+        let codes = (1..).zip(&self.outcomes).filter(|(_, outcome)| outcome.kind == kind);
+        codes.fold(Expr::from(false), |any, (code, _)| any.or(OUTCOME.is(code)))
+    }
+
+    /// The metric in this role.
+    pub fn role(&self, role: Role) -> Option<&(Metric, Var)> {
+        self.metrics.iter().find(|(metric, _)| metric.role == Some(role))
+    }
+}

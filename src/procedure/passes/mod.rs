@@ -1,0 +1,61 @@
+//! Passes that make a procedure cheaper to run without changing its odds.
+
+mod liveness;
+mod range;
+mod simplify;
+mod simplify_expression;
+
+pub use liveness::{Faults, Liveness, VarSet};
+pub use range::Range;
+pub use simplify::KnownRanges;
+
+use super::{Label, Measure, Procedure, Stmt};
+
+/// What an engine runs: statements, and what to measure when they end.
+#[derive(Debug, Clone)]
+pub struct Program {
+    pub body: Vec<Stmt>,
+    /// Leaving this ends the trial, as does reaching the end of the body.
+    pub exit: Label,
+    pub measures: Vec<Measure>,
+    /// How many variables there are. All start at 0.
+    pub variables: usize,
+    /// Engines fold only a program that has been optimised.
+    pub is_optimised: bool,
+}
+
+impl Program {
+    pub fn new(procedure: &Procedure, measures: &[Measure]) -> Self {
+        let (body, exit) = (procedure.body.clone(), procedure.exit);
+        Self { body, exit, measures: measures.to_vec(), variables: procedure.variables.len(), is_optimised: false }
+    }
+
+    /// The variables that these measures read.
+    pub fn read_by<'a>(&self, measures: impl IntoIterator<Item = &'a Measure>) -> VarSet {
+        let mut vars = VarSet::with_capacity(self.variables);
+        for expr in measures.into_iter().flat_map(Measure::expressions) {
+            expr.each_var(&mut |var| vars.insert(var.index()));
+        }
+        vars
+    }
+
+    pub fn liveness(&self, faults: Faults) -> Liveness<'_> {
+        let measured = self.read_by(&self.measures);
+        Liveness::of(&self.body, &measured, (self.exit, &measured), faults)
+    }
+
+    /// Drops whatever the measures don't depend on.
+    pub fn pruned(&self, faults: Faults) -> Self {
+        Self { body: self.liveness(faults).prune(&self.body), measures: self.measures.clone(), ..*self }
+    }
+
+    /// Works out all that can be known before a die is rolled, and drops the rest that doesn't matter.
+    pub fn optimised(&self) -> Self {
+        Self { is_optimised: true, ..self.simplified().pruned(Faults::Kept) }
+    }
+}
+
+/// Tells statements apart by where they are in memory, for facts that last only while they are borrowed.
+fn address(stmt: &Stmt) -> usize {
+    std::ptr::from_ref(stmt).addr()
+}

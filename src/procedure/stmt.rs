@@ -1,0 +1,145 @@
+//! The statements of a procedure.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::{Cause, Expr, Fault, SiteId, Var};
+use crate::dice::{Dice, Part, Table};
+
+/// Names a block, so that a statement inside can leave it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Label(pub u32);
+
+#[derive(Debug, Clone)]
+pub enum Stmt {
+    Set(Var, Expr),
+    Draw(Box<Draw>),
+    If(Expr, Vec<Stmt>, Vec<Stmt>),
+    Block(Label, Vec<Stmt>),
+    /// Goes to the end of the enclosing block of that label.
+    Leave(Label),
+    Loop(Loop),
+    /// Groups statements for narration, and bounds what may be folded into one table.
+    Scene(Scene, Vec<Stmt>),
+}
+
+/// Runs its body until that leaves an enclosing block, or else for `rounds` rounds.
+#[derive(Debug, Clone)]
+pub struct Loop {
+    pub rounds: u32,
+    pub body: Vec<Stmt>,
+    pub site: SiteId,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Scene {
+    /// One attempt of a series.
+    Attempt,
+    Step(&'static str),
+    HouseRule(String),
+}
+
+/// Draws one row of a table into variables, a column each.
+#[derive(Debug, Clone)]
+pub struct Draw {
+    pub chance: Chance,
+    /// The numbers that the table depends on.
+    pub arguments: Vec<Expr>,
+    pub into: Vec<Var>,
+    pub site: SiteId,
+}
+
+/// Where a draw's table comes from.
+#[derive(Debug, Clone)]
+pub enum Chance {
+    Roll(Roll),
+    /// Statements that the exact solver turns into a table for each set of arguments that it meets.
+    Folded(Arc<Folded>),
+    /// Statements that have been turned into a table.
+    Table(Arc<Table>),
+}
+
+/// Real dice, whose numbers are positions in the draw's arguments.
+#[derive(Debug, Clone)]
+pub struct Roll {
+    pub dice: Dice<usize>,
+    pub parts: Vec<Part>,
+    /// What narration calls it.
+    pub label: Cow<'static, str>,
+}
+
+impl Roll {
+    pub fn table(&self, arguments: &[i32], site: SiteId) -> Result<Arc<Table>, Fault> {
+        self.dice.map(|&at| arguments[at]).table(&self.parts).map_err(|error| Cause::Dice(error).at(site))
+    }
+}
+
+/// Statements that stand alone: they read only `parameters` and matter only through `results`.
+#[derive(Debug)]
+pub struct Folded {
+    pub parameters: Vec<Var>,
+    pub body: Vec<Stmt>,
+    pub results: Vec<Var>,
+}
+
+impl Draw {
+    pub fn roll(label: Cow<'static, str>, dice: &Dice<Expr>, reads: &[(Part, Var)], site: SiteId) -> Self {
+        let mut arguments = Vec::new();
+        let dice = dice.map(|number| {
+            arguments.push(number.clone());
+            arguments.len() - 1
+        });
+        let (parts, into) = reads.iter().copied().unzip();
+        Self { chance: Chance::Roll(Roll { dice, parts, label }), arguments, into, site }
+    }
+}
+
+impl Stmt {
+    /// The lists of statements directly inside this one.
+    pub fn bodies(&self) -> [&[Stmt]; 2] {
+        match self {
+            Self::If(_, yes, no) => [yes, no],
+            Self::Block(_, body) | Self::Scene(_, body) | Self::Loop(Loop { body, .. }) => [body, &[]],
+            _ => [&[], &[]],
+        }
+    }
+
+    /// The expressions that this statement itself works out.
+    pub fn expressions(&self) -> &[Expr] {
+        match self {
+            Self::Set(_, expr) | Self::If(expr, ..) => std::slice::from_ref(expr),
+            Self::Draw(draw) => &draw.arguments,
+            _ => &[],
+        }
+    }
+
+    /// The variables that this statement itself sets.
+    pub fn targets(&self) -> &[Var] {
+        match self {
+            Self::Set(var, _) => std::slice::from_ref(var),
+            Self::Draw(draw) => &draw.into,
+            _ => &[],
+        }
+    }
+
+    pub fn draws(&self) -> bool {
+        self.holds(&|stmt| matches!(stmt, Self::Draw(_)))
+    }
+
+    pub fn loops(&self) -> bool {
+        self.holds(&|stmt| matches!(stmt, Self::Loop(_)))
+    }
+
+    /// Whether this statement, or any inside it, passes the test.
+    pub fn holds(&self, test: &impl Fn(&Stmt) -> bool) -> bool {
+        test(self) || self.bodies().into_iter().flatten().any(|inner| inner.holds(test))
+    }
+}
+
+/// Visits every statement, at any depth, in order.
+pub fn walk<'a>(body: &'a [Stmt], see: &mut impl FnMut(&'a Stmt)) {
+    for stmt in body {
+        see(stmt);
+        stmt.bodies().into_iter().for_each(|inner| walk(inner, see));
+    }
+}

@@ -1,0 +1,180 @@
+//! The terms in which every attempt is described: outcomes, metrics and steps.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+/// How bad an ending is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// What was wanted.
+    Success,
+    /// Something was made, but not what was wanted.
+    Flawed,
+    /// The attempt is lost.
+    Failure,
+    /// Lasting harm, or more than the attempt is lost.
+    Disaster,
+}
+
+impl Kind {
+    /// From best to worst.
+    pub const ALL: [Self; 4] = [Self::Success, Self::Flawed, Self::Failure, Self::Disaster];
+
+    /// The word for it in scenarios and results.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Success => "success",
+            Self::Flawed => "flawed",
+            Self::Failure => "failure",
+            Self::Disaster => "disaster",
+        }
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+}
+
+/// One way for a trial to end.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Outcome {
+    /// Its name in scenarios and results.
+    pub name: Cow<'static, str>,
+    /// How bad it is.
+    pub kind: Kind,
+    /// What it means at the table.
+    pub meaning: Cow<'static, str>,
+}
+
+impl Outcome {
+    pub(crate) const fn new(name: &'static str, kind: Kind, meaning: &'static str) -> Self {
+        Self { name: Cow::Borrowed(name), kind, meaning: Cow::Borrowed(meaning) }
+    }
+}
+
+pub const SUCCESS: Outcome = Outcome::new("success", Kind::Success, "It works as intended.");
+pub const UNFINISHED: Outcome =
+    Outcome::new("unfinished", Kind::Failure, "A loop was still going after 10,000 rounds.");
+
+/// The part that a metric plays, so that reports treat all games alike.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// How strong the result is.
+    Potency,
+    /// What it takes out of the crafter.
+    Drain,
+    /// How long the result lasts.
+    Duration,
+    /// How long the work takes.
+    Time,
+    /// What the work costs.
+    Cost,
+}
+
+impl Role {
+    /// In the order that reports show them.
+    pub const ALL: [Self; 5] = [Self::Potency, Self::Drain, Self::Duration, Self::Time, Self::Cost];
+
+    /// The word for it in scenarios and results.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Potency => "potency",
+            Self::Drain => "drain",
+            Self::Duration => "duration",
+            Self::Time => "time",
+            Self::Cost => "cost",
+        }
+    }
+
+    /// Whether more is better for the crafter.
+    pub const fn is_gain(self) -> bool {
+        matches!(self, Self::Potency | Self::Duration)
+    }
+}
+
+/// A whole number that every trial has.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Metric {
+    /// Its name in scenarios and results.
+    pub name: Cow<'static, str>,
+    /// What it counts, in the plural; empty for a plain number or a flag.
+    pub unit: Cow<'static, str>,
+    /// What it means.
+    pub help: Cow<'static, str>,
+    /// The part that it plays in reports.
+    pub role: Option<Role>,
+    /// Whether reports show it for the successful trials rather than for all.
+    pub given_success: bool,
+    /// Whether it is spent or suffered, so that a series adds it up.
+    pub spent: bool,
+    /// What a 0 stands for, where it isn't an amount.
+    pub zero_means: Option<&'static str>,
+}
+
+impl Metric {
+    pub(crate) const fn new(name: &'static str, unit: &'static str, help: &'static str) -> Self {
+        Self {
+            name: Cow::Borrowed(name),
+            unit: Cow::Borrowed(unit),
+            help: Cow::Borrowed(help),
+            role: None,
+            given_success: false,
+            spent: false,
+            zero_means: None,
+        }
+    }
+
+    pub(crate) const fn playing(mut self, role: Role) -> Self {
+        (self.role, self.given_success, self.spent) = (Some(role), role.is_gain(), !role.is_gain());
+        self
+    }
+
+    pub(crate) const fn over_all_trials(mut self) -> Self {
+        self.given_success = false;
+        self
+    }
+
+    pub(crate) const fn harm(mut self) -> Self {
+        self.spent = true;
+        self
+    }
+
+    pub(crate) const fn where_zero_means(mut self, meaning: &'static str) -> Self {
+        self.zero_means = Some(meaning);
+        self
+    }
+}
+
+/// A named stage of an attempt, to which house rules attach.
+#[derive(Debug)]
+pub struct Step {
+    pub name: &'static str,
+    pub help: &'static str,
+    /// The variables besides metrics that its rules may read and change, each with its meaning.
+    pub names: &'static [(&'static str, &'static str)],
+    /// Whether a trial can pass through it more than once.
+    pub repeats: bool,
+    /// The step that it is a part of.
+    pub within: Option<&'static str>,
+}
+
+impl Step {
+    pub const fn new(name: &'static str, help: &'static str) -> Self {
+        Self { name, help, names: &[], repeats: false, within: None }
+    }
+
+    pub const fn exposing(self, names: &'static [(&'static str, &'static str)]) -> Self {
+        Self { names, ..self }
+    }
+
+    pub const fn part_of(self, whole: &Step) -> Self {
+        Self { within: Some(whole.name), repeats: whole.repeats, ..self }
+    }
+
+    pub const fn repeated(self) -> Self {
+        Self { repeats: true, ..self }
+    }
+}
