@@ -1,0 +1,79 @@
+//! What all of Asmythe's attempts share: the crafter, trait rolls and Bennies.
+
+use crate::dice::Dice;
+use crate::games::{Field, Setup, Shape};
+use crate::procedure::{Builder, Expr, Metric, Operand, Role, Var};
+
+pub const SKILL_DIE: Field = Field::new("skill_die", Shape::Die, "The crafter's arcane skill.").of_character();
+const WILD_CARD: Field = Field::flag("wild_card", true, "Whether the crafter rolls a Wild Die.").of_character();
+pub const MODIFIER: Field =
+    Field::number("modifier", -50..=50, "Edges, limitations and wounds, on the crafter's own rolls.")
+        .or(0)
+        .of_character();
+pub const INPUTS: &[Field] = &[SKILL_DIE, WILD_CARD, MODIFIER];
+pub const BENNIES: Field = Field::number("bennies", 0..=100, "Bennies to spend on rerolling failures.").or(0).spent();
+pub const PENALTY: Field =
+    Field::number("penalty", 0..=50, "The power modifiers' penalties, as a positive number.").or(0);
+
+pub const BENNIES_SPENT: Metric = Metric::new("bennies_spent", "Bennies", "Bennies spent.");
+pub const DAYS: Metric = Metric::new("days", "days", "Time spent, whatever the outcome.").playing(Role::Time);
+pub const HOURS: Metric = Metric::new("hours", "hours", "Time spent, whatever the outcome.").playing(Role::Time);
+pub const COST: Metric = Metric::new("cost", "", "Money spent, whatever the outcome.").playing(Role::Cost);
+
+/// What a step that holds a trait roll exposes.
+pub const SUCCESSES: (&str, &str) = ("successes", "The last roll's success and raises; 0 if it failed.");
+pub const CRITICAL: (&str, &str) = ("critical_failure", "1 if the last roll failed critically.");
+
+/// Someone who makes trait rolls.
+pub struct Roller {
+    pub who: &'static str,
+    pub die: i32,
+    pub is_wild_card: bool,
+    pub modifier: Expr,
+}
+
+/// The variables that hold a trait roll's result.
+#[derive(Clone, Copy)]
+pub struct TraitRoll {
+    pub successes: Var,
+    pub critical_failure: Var,
+}
+
+impl Roller {
+    pub fn crafter(setup: &Setup, modifier: impl Into<Expr>) -> Self {
+        let (die, is_wild_card) = (setup.inputs.number(&SKILL_DIE), setup.inputs.flag(&WILD_CARD));
+        Self { who: "Crafter", die, is_wild_card, modifier: modifier.into() }
+    }
+
+    pub fn roll(&self, b: &mut Builder) -> TraitRoll {
+        let [successes, critical_failure] = b.names([SUCCESSES.0, CRITICAL.0]);
+        let acing = |sides: i32| Dice::new(1, sides).exploding(true);
+        let mut best: Expr = b.roll(format!("{}'s skill", self.who), acing(self.die)).into();
+        if self.is_wild_card {
+            best = best.at_least(b.roll("Wild Die", acing(6)));
+            b.set(critical_failure, best.clone().is(1));
+        } else {
+            let confirm = |b: &mut Builder| {
+                let confirming = b.roll("Confirming the 1", Dice::new(1, 6));
+                b.set(critical_failure, confirming.is(1));
+            };
+            b.either(best.clone().is(1), confirm, |b| b.set(critical_failure, 0));
+        }
+        b.set(successes, critical_failure.pick(0, (best + self.modifier.clone()).at_least(0) / 4));
+        TraitRoll { successes, critical_failure }
+    }
+
+    /// Rolls, and spends Bennies on each plain failure while they last.
+    pub fn roll_with_bennies(&self, b: &mut Builder) -> TraitRoll {
+        let [bennies, bennies_spent, successes, critical_failure] =
+            b.names(["bennies", "bennies_spent", SUCCESSES.0, CRITICAL.0]);
+        b.repeat(|b, stands| {
+            self.roll(b);
+            b.leave_if(successes.exceeds(0).or(critical_failure), stands);
+            b.leave_if(bennies.is_under(1), stands);
+            b.set(bennies, bennies - 1);
+            b.add(bennies_spent, 1);
+        });
+        TraitRoll { successes, critical_failure }
+    }
+}

@@ -1,0 +1,77 @@
+//! The declaration of a game and of each of its attempts.
+
+use super::{Field, GAMES, Setup, Table};
+use crate::problem::Result;
+use crate::procedure::{Builder, Figure, Metric, Outcome, Step};
+
+pub struct Game {
+    /// What comes before the `/` in its attempts' names.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub attempts: &'static [&'static Attempt],
+}
+
+/// One thing that a crafter can try. Lists of lists are there so that attempts can share declarations.
+pub struct Attempt {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub inputs: &'static [&'static [Field]],
+    pub rulings: &'static [Field],
+    pub tables: &'static [&'static Table],
+    pub figures: &'static [Figure],
+    /// In the order that they are played.
+    pub steps: &'static [Step],
+    /// Besides `success`.
+    pub outcomes: &'static [Outcome],
+    pub metrics: &'static [&'static [Metric]],
+    /// The inputs that pass from each attempt of a series to the next.
+    pub carries: &'static [Field],
+    /// Whether a series may have `rest_every`.
+    pub rests: bool,
+    /// The `[inputs]` of a scenario that runs. These are also the inputs that a form shows first.
+    pub example: &'static str,
+    /// Refuses what the rules don't allow, fills in the sheet and writes the steps.
+    pub build: fn(&Setup, &mut Builder) -> Result<()>,
+}
+
+impl Attempt {
+    /// What an attempt declares unless it says otherwise.
+    pub(super) const PLAIN: Self = Self {
+        name: "",
+        summary: "",
+        inputs: &[],
+        rulings: &[],
+        tables: &[],
+        figures: &[],
+        steps: &[],
+        outcomes: &[],
+        metrics: &[],
+        carries: &[],
+        rests: false,
+        example: "",
+        build: |_, _| Ok(()),
+    };
+
+    pub fn all_inputs(&self) -> impl Iterator<Item = &'static Field> + Clone + use<> {
+        self.inputs.iter().copied().flatten()
+    }
+
+    pub fn all_metrics(&self) -> impl Iterator<Item = &'static Metric> + use<> {
+        self.metrics.iter().copied().flatten()
+    }
+
+    /// Its game; a custom attempt has none.
+    pub fn game(&self) -> Option<&'static Game> {
+        GAMES.into_iter().find(|game| game.attempts.iter().any(|attempt| attempt.name == self.name))
+    }
+
+    pub fn is_custom(&self) -> bool {
+        self.name == super::CUSTOM.name
+    }
+}
+
+impl std::fmt::Debug for Attempt {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name)
+    }
+}

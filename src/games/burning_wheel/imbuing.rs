@@ -1,0 +1,72 @@
+//! Imbuing: brief magic put into an ordinary thing, one effect at a time.
+
+use super::tables::{CONSTANTS, IMBUINGS};
+use super::test::{BONUS_DICE, DICE, ENCHANTER, ENCHANTING, LINK, SUCCESSES, after_link, linked_test, shaded};
+use crate::games::{Attempt, Field, Setup, Shape, Value};
+use crate::problem::Result;
+use crate::procedure::{Builder, Kind, Metric, Operand, Outcome, Role, Step, Sum};
+
+const IMBUING: Shape = Shape::Row(&IMBUINGS);
+const EFFECTS: Field = Field::new("effects", Shape::list(&IMBUING), "What to imbue: one effect or more.");
+const COMPLEMENTARY_DICE: Field =
+    Field::number("complementary_dice", 0..=500, "The pool of the skill that prepares the item.").of_character();
+const CAREFULLY: Field = Field::flag("carefully", false, "Whether to take longer, for +1D.").spent();
+
+const PREPARE: Step = Step::new("prepare", "Test the complementary skill at one Ob less, linked to the imbuing.")
+    .exposing(&[SUCCESSES, LINK])
+    .repeated();
+const IMBUE: Step =
+    Step::new("imbue", "Spend the hours, and test Enchanting for one effect.").exposing(&[SUCCESSES]).repeated();
+
+const PARTLY_IMBUED: Outcome = Outcome::new("partly_imbued", Kind::Flawed, "Only some of the effects take.");
+const FAILED: Outcome = Outcome::new("failed", Kind::Failure, "None of the effects takes.");
+
+pub static ATTEMPT: Attempt = Attempt {
+    name: "burning-wheel/imbuing",
+    summary: "Imbue an ordinary thing with brief effects.",
+    inputs: &[ENCHANTER, &[EFFECTS, COMPLEMENTARY_DICE, CAREFULLY]],
+    tables: &[&IMBUINGS, &CONSTANTS],
+    figures: &[DICE],
+    steps: &[PREPARE, IMBUE],
+    outcomes: &[PARTLY_IMBUED, FAILED],
+    metrics: &[&[
+        Metric::new("imbued", "effects", "Effects that took.").playing(Role::Potency),
+        Metric::new("hours", "hours", "Time spent.").playing(Role::Time),
+        Metric::new(
+            "extra_successes",
+            "successes",
+            "Successes over the obstacles, to spend on working quickly or patiently.",
+        ),
+    ]],
+    example: "enchanting = 5\ncomplementary_dice = 4\neffects = [\"advantage\"]\ncarefully = false",
+    build,
+    ..Attempt::PLAIN
+};
+
+fn build(setup: &Setup, b: &mut Builder) -> Result<()> {
+    let Setup { inputs, tables, .. } = setup;
+    let effects = inputs.some_of(&EFFECTS)?;
+    let pool = Sum::of(inputs.number(&ENCHANTING), "Enchanting")
+        .plus(inputs.number(&BONUS_DICE), "bonus")
+        .plus(inputs.number(&CAREFULLY), "carefully");
+    let dice = b.figure(&DICE, pool.at_least(0))?;
+    let hours_each =
+        tables.value(b, &CONSTANTS, if inputs.flag(&CAREFULLY) { "careful_hours" } else { "imbuing_hours" })?;
+    let [hours, imbued, extra_successes, complementary] =
+        b.names(["hours", "imbued", "extra_successes", COMPLEMENTARY_DICE.name]);
+
+    for effect in effects.iter().filter_map(Value::word) {
+        let obstacle = tables.value(b, &IMBUINGS, effect)?;
+        b.step(&PREPARE, |b| linked_test(b, "Preparing", complementary, obstacle - 1));
+        b.step(&IMBUE, |b| {
+            b.add(hours, hours_each);
+            let (dice, obstacle) = after_link(b, dice, obstacle);
+            let successes = b.roll_into(SUCCESSES.0, "Enchanting", shaded(setup, dice).exploding(true));
+            b.add(imbued, successes.reaches(obstacle.clone()));
+            b.add(extra_successes, (successes - obstacle).at_least(0));
+        });
+    }
+    b.end_if(imbued.is_under(1), &FAILED);
+    b.end_if(imbued.is_under(effects.len() as i32), &PARTLY_IMBUED);
+    Ok(())
+}

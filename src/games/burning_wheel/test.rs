@@ -1,0 +1,43 @@
+//! What both of Burning Wheel's attempts share: the enchanter, tests and linked tests.
+
+use crate::dice::Dice;
+use crate::games::{Field, Setup};
+use crate::procedure::{Builder, Expr, Figure, Operand, Var};
+
+pub const ENCHANTING: Field = Field::number("enchanting", 0..=100, "The Enchanting exponent.").of_character();
+const SHADE: Field = Field::choice("shade", &["black", "grey", "white"], "The shade of the skill.").of_character();
+pub const BONUS_DICE: Field =
+    Field::number("bonus_dice", -100..=500, "FoRKs, help and other advantages.").or(0).of_character();
+pub const ENCHANTER: &[Field] = &[ENCHANTING, SHADE, BONUS_DICE];
+
+pub const DICE: Figure = Figure::new("dice", "dice", "The Enchanting pool.").changeable();
+
+pub const SUCCESSES: (&str, &str) = ("successes", "Successes on the last test.");
+pub const LINK: (&str, &str) = ("link", "What the linked test gives the next: 1 for +1D, 0 for nothing, -1 for +1 Ob.");
+
+/// Black dice that are not open-ended.
+pub fn closed(dice: impl Into<Expr>) -> Dice<Expr> {
+    Dice::new(dice, 6).hitting_on(4)
+}
+
+/// Dice of the enchanter's shade.
+pub fn shaded(setup: &Setup, dice: impl Into<Expr>) -> Dice<Expr> {
+    let succeeds_on = match setup.inputs.word(&SHADE) {
+        "white" => 2,
+        "grey" => 3,
+        _ => 4,
+    };
+    Dice::new(dice, 6).hitting_on(succeeds_on)
+}
+
+/// Makes a test that is linked to the next, and sets `link`.
+pub fn linked_test(b: &mut Builder, label: &'static str, dice: Var, obstacle: i32) {
+    let successes = b.roll_into(SUCCESSES.0, label, closed(dice));
+    b.set_named(LINK.0, successes.exceeds(obstacle) - successes.is_under(obstacle));
+}
+
+/// The pool and obstacle of the test after a linked one.
+pub fn after_link(b: &mut Builder, dice: Var, obstacle: i32) -> (Expr, Expr) {
+    let link = b.named(LINK.0);
+    (dice + link.exceeds(0), link.is_under(0) + obstacle)
+}

@@ -1,0 +1,223 @@
+//! A cell of a scenario: one choice of character, variant and varied values.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::extras::{read_custom_inputs, read_metrics, read_outcomes, read_series};
+use super::fields::read_fields;
+use super::key::Key;
+use super::layer::{Check, belongs_on_top};
+use super::node::{Item, Map, Node};
+use super::settings::{Settings, merge_sections};
+use super::tables::read_tables;
+use crate::games::{Attempt, Field, SERIES, Setup, Tables, Value, attempts};
+use crate::problem::{Place, Problem, Problems, Result};
+use crate::procedure::Procedure;
+use crate::words::suggestion;
+
+/// What tells a cell from the others of its scenario.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Label {
+    /// The character that `--with` gave it.
+    pub character: Option<String>,
+    /// The name of its `[[variant]]`.
+    pub variant: Option<String>,
+    /// Each varied key, with its value here.
+    pub varied: Vec<(String, Value)>,
+}
+
+impl Label {
+    /// Its character and variant.
+    pub fn name(&self) -> String {
+        self.character.iter().chain(&self.variant).cloned().collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let varied = self.varied.iter().map(|(key, value)| format!("{key} = {value}"));
+        let parts: Vec<String> = self.character.iter().chain(&self.variant).cloned().chain(varied).collect();
+        f.write_str(&parts.join(", "))
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Cell {
+    pub label: Label,
+    pub(super) settings: Arc<Settings>,
+    pub(super) changes: Vec<(Key, Node)>,
+}
+
+static NO_KEYS: std::sync::LazyLock<Map> = std::sync::LazyLock::new(Map::new);
+
+fn section<'a>(sections: &'a Map, name: &str) -> &'a Map {
+    match sections.get(name).map(|entry| &entry.value.item) {
+        Some(Item::Table(map)) => map,
+        _ => &NO_KEYS,
+    }
+}
+
+/// Where a key of `[inputs]` or `[rulings]` belongs, if not where it is.
+fn misplaced(attempt: &Attempt, name: &str) -> Option<String> {
+    let is_it = |field: &Field| field.name == name;
+    let section = if attempt.rulings.iter().any(is_it) {
+        "rulings"
+    } else if attempt.all_inputs().any(is_it) {
+        "inputs"
+    } else if SERIES.iter().any(is_it) {
+        "series"
+    } else {
+        let other = attempts().find(|other| {
+            other.game().map(|game| game.name) == attempt.game().map(|game| game.name) && other.all_inputs().any(is_it)
+        });
+        return belongs_on_top(name).or(other.map(|other| format!("it is an input of {}; remove it here", other.name)));
+    };
+    Some(format!("it belongs under [{section}], which is `{section}.{name}=…` on the command line"))
+}
+
+impl Cell {
+    pub fn attempt(&self) -> &'static Attempt {
+        self.settings.attempt
+    }
+
+    /// Where its attempt was named.
+    pub fn place(&self) -> &Place {
+        &self.settings.place
+    }
+
+    pub fn checks(&self) -> impl Iterator<Item = &Check> {
+        self.settings.checks.values()
+    }
+
+    /// The same cell with one setting changed.
+    pub fn with(&self, key: &Key, value: &Value) -> Self {
+        let mut cell = self.clone();
+        cell.changes.push((key.clone(), Node::of(value, &Place::whole("the values tried", format!("{key}={value}")))));
+        cell
+    }
+
+    /// A custom game takes any input, so a slip in the name of one that is changed from outside must be caught here.
+    pub fn require_known(&self, key: &Key, place: &Place) -> Result<()> {
+        let inputs = section(&self.settings.sections, "inputs");
+        let is_read = |name: &str| self.settings.procedure.as_ref().is_some_and(|script| script.reads(name));
+        match key.path()[..] {
+            ["inputs", name] if self.attempt().is_custom() && !inputs.contains_key(name) && !is_read(name) => {
+                let problem = Problem::new(format!("`{name}` is not an input of this game")).at(place);
+                Err(problem.remedy(suggestion(name, inputs.keys())).into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn sections(&self) -> Map {
+        let mut sections = self.settings.sections.clone();
+        self.changes.iter().for_each(|(key, value)| merge_sections(&mut sections, &key.holding(value.clone())));
+        sections
+    }
+
+    /// Gives a problem about a setting the place where that was typed.
+    fn locate(&self, problem: Problem, sections: &Map) -> Problem {
+        let typed = problem.input.as_deref().and_then(|input| match input.strip_prefix("metrics.") {
+            Some(metric) => section(sections, "metrics").get(metric).map(|entry| &entry.key),
+            None => Key::new(input)
+                .nearest_in(sections)
+                .map(|(entry, is_it)| if is_it { &entry.value.place } else { &entry.key }),
+        });
+        let place = typed.unwrap_or(&self.settings.place).clone();
+        problem.at(&place)
+    }
+
+    /// The cell's checked settings.
+    pub fn setup(&self) -> Result<Setup> {
+        let sections = self.sections();
+        self.read(&sections).map_err(|error| error.map(|problem| self.locate(problem, &sections)))
+    }
+
+    /// Its settings, and the procedure that its game builds from them.
+    pub fn build(&self) -> Result<(Setup, Procedure)> {
+        let setup = self.setup()?;
+        let procedure = setup.procedure().map_err(|error| {
+            let sections = self.sections();
+            error.map(|problem| self.locate(problem, &sections))
+        })?;
+        Ok((setup, procedure))
+    }
+
+    /// Its tables and whichever of its settings can be read, for a form that must show the rest as they are put right.
+    pub fn draft(&self) -> (Tables, Vec<(Key, Value)>) {
+        let (attempt, sections) = (self.attempt(), self.sections());
+        let tables =
+            read_tables(attempt, section(&sections, "tables")).unwrap_or_else(|_| Tables::built_in(attempt.tables));
+        let mut values = Vec::new();
+        for name in ["inputs", "rulings", "series"] {
+            for (key, entry) in section(&sections, name) {
+                let key = Key::new(&format!("{name}.{key}"));
+                let read = key
+                    .field(attempt)
+                    .and_then(|field| super::coerce::value(&entry.value, "", &field.shape, &tables).ok());
+                values.extend(
+                    read.or_else(|| super::coerce::free_value(&entry.value, "").ok()).map(|value| (key, value)),
+                );
+            }
+        }
+        (tables, values)
+    }
+
+    fn read(&self, sections: &Map) -> Result<Setup> {
+        let Settings { attempt, place, procedure, rules, .. } = &*self.settings;
+        match procedure {
+            None if attempt.is_custom() => {
+                let remedy =
+                    "add `procedure = \"\"\"…\"\"\"` above every [table]; `craftodds new custom` writes an example";
+                let misplaced = sections.keys().find_map(|name| section(sections, name).get("procedure"));
+                return Err(Problem::new("a custom attempt needs a `procedure`")
+                    .at(misplaced.map(|entry| &entry.key))
+                    .remedy(remedy)
+                    .into());
+            }
+            Some(script) if !attempt.is_custom() => {
+                let problem = Problem::new(format!("{} has a procedure of its own", attempt.name)).at(script.place());
+                return Err(problem.remedy("change it with a [[house_rule]], or use `attempt = \"custom\"`").into());
+            }
+            _ => {}
+        }
+
+        let tables = read_tables(attempt, section(sections, "tables"))?;
+        let mut problems = Problems::default();
+        let fields = |fields: &mut dyn Iterator<Item = &'static Field>, name: &str| {
+            let (fields, within) = (fields.collect::<Vec<_>>(), format!("[{name}] for {}", attempt.name));
+            let whole = sections.get(name).map_or(place, |entry| &entry.key);
+            read_fields(fields.into_iter(), section(sections, name), &tables, &within, whole, &|key| {
+                misplaced(attempt, key)
+            })
+        };
+        let inputs = match attempt.is_custom() {
+            true => read_custom_inputs(section(sections, "inputs")),
+            false => fields(&mut attempt.all_inputs(), "inputs"),
+        };
+        let inputs = problems.keep(inputs).unwrap_or_default();
+        let as_ruling = |problem: Problem| Problem {
+            input: problem.input.as_ref().map(|name| format!("rulings.{name}")),
+            ..problem
+        };
+        let rulings = problems
+            .keep(fields(&mut attempt.rulings.iter(), "rulings").map_err(|error| error.map(as_ruling)))
+            .unwrap_or_default();
+        let outcomes = problems.keep(read_outcomes(section(sections, "outcomes"), attempt)).unwrap_or_default();
+        let metrics = problems.keep(read_metrics(section(sections, "metrics"), attempt)).unwrap_or_default();
+        let series = sections.get("series").and_then(|entry| problems.keep(read_series(entry, attempt, &metrics)));
+        problems.check()?;
+        let house_rules = rules.values().cloned().collect();
+        Ok(Setup {
+            attempt,
+            inputs,
+            rulings,
+            tables,
+            series,
+            house_rules,
+            script: procedure.clone(),
+            outcomes,
+            metrics,
+        })
+    }
+}

@@ -1,0 +1,146 @@
+//! Checks a scenario's `[series]`, and its own `[inputs]`, `[outcomes]` and `[metrics]`.
+
+use super::coerce;
+use super::fields::{read_fields, unknown_keys};
+use super::layer::belongs_on_top;
+use super::node::{Entry, Item, Map};
+use crate::games::{Attempt, SERIES, Tables, Value, Values};
+use crate::limits;
+use crate::problem::{Problem, Result};
+use crate::procedure::{Kind, Metric, Outcome, Role, SUCCESS, Series, UNFINISHED};
+use crate::words::{canonical, grouped};
+
+pub fn read_series(entry: &Entry, attempt: &Attempt, metrics: &[Metric]) -> Result<Series> {
+    let in_series =
+        |problem: Problem| Problem { input: problem.input.as_ref().map(|key| format!("series.{key}")), ..problem };
+    let values = read_fields(
+        SERIES.iter(),
+        entry.value.table("series")?,
+        &Tables::built_in(&[]),
+        "[series]",
+        &entry.key,
+        &belongs_on_top,
+    );
+    let values = values.map_err(|error| error.map(in_series))?;
+    let [attempts, goal, time_limit, rest_every] = SERIES.each_ref().map(|field| values.optional(field));
+    let series = Series { attempts: attempts.unwrap_or(1), goal, time_limit, rest_every };
+
+    let is_time = |metric: &Metric| metric.role == Some(Role::Time);
+    let has_time = attempt.all_metrics().any(is_time) || metrics.iter().any(is_time);
+    let (key, rule, remedy) = if goal > attempts {
+        (
+            "series.goal",
+            "a series' `goal` can't be more than its `attempts`".to_owned(),
+            "lower `goal` or raise `attempts`",
+        )
+    } else if time_limit.is_some() && !has_time {
+        (
+            "series.time_limit",
+            format!("{} has no metric in the time role to limit", attempt.name),
+            "remove `time_limit`",
+        )
+    } else if rest_every.is_some() && !attempt.rests {
+        (
+            "series.rest_every",
+            format!("a rest changes nothing in {}; it clears Stun in Shadowrun", attempt.name),
+            "remove `rest_every`",
+        )
+    } else {
+        return Ok(series);
+    };
+    Err(Problem::refusal(key, rule).remedy(remedy).into())
+}
+
+/// Each entry, checked to have a name that the language can say.
+fn named<'a>(map: &'a Map, within: &str) -> Result<impl Iterator<Item = (&'a String, &'a Entry)> + use<'a>> {
+    if let Some((_, entry)) = map.get_index(limits::NAMES) {
+        let message = format!("{within} is past the limit of {} names", grouped(limits::NAMES));
+        return Err(Problem::new(message).at(&entry.key).remedy("use fewer").into());
+    }
+    for (name, entry) in map {
+        let is_name = name.starts_with(char::is_alphabetic)
+            && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+        let remedy =
+            belongs_on_top(name).or((!is_name).then(|| "use letters, digits and `_`, starting with a letter".into()));
+        if let Some(remedy) = remedy {
+            return Err(Problem::new(format!("`{name}` can't be a name in {within}"))
+                .at(&entry.key)
+                .remedy(remedy)
+                .into());
+        }
+    }
+    Ok(map.iter())
+}
+
+pub fn read_custom_inputs(map: &Map) -> Result<Values> {
+    let input = |(name, entry): (&String, &Entry)| match coerce::free_value(&entry.value, name)? {
+        Value::List(_) | Value::Record(_) => Err(entry
+            .value
+            .mismatch(name, "a number, a word, or true or false")
+            .remedy("give each entry an input of its own")
+            .into()),
+        value => Ok((name.clone(), value)),
+    };
+    named(map, "[inputs]")?.map(input).collect::<Result<_>>().map(Values)
+}
+
+/// An entry's keys. A bare value stands for the key that `bare_key` picks.
+fn keys_of(name: &str, entry: &Entry, known: &[&str], bare_key: impl Fn(&str) -> &'static str) -> Result<Map> {
+    if let Item::Table(map) = &entry.value.item {
+        return unknown_keys(map, known, &format!("`{name}`"), &belongs_on_top).map(|()| map.clone());
+    }
+    Ok(Map::from([(bare_key(&canonical(&coerce::text(&entry.value, name)?)).to_owned(), entry.clone())]))
+}
+
+fn text_of(keys: &Map, key: &str) -> Result<Option<String>> {
+    keys.get(key).map(|entry| coerce::text(&entry.value, key)).transpose()
+}
+
+pub fn read_outcomes(map: &Map, attempt: &Attempt) -> Result<Vec<Outcome>> {
+    let outcome = |(name, entry): (&String, &Entry)| {
+        let keys = keys_of(name, entry, &["kind", "meaning"], |_| "kind")?;
+        let blank = Outcome { name: name.clone().into(), ..Outcome::new("", Kind::Failure, "") };
+        let mut outcome = attempt
+            .outcomes
+            .iter()
+            .cloned()
+            .chain([SUCCESS, UNFINISHED])
+            .find(|known| known.name == **name)
+            .unwrap_or(blank);
+        let kinds = if outcome.kind == Kind::Success { &Kind::ALL[..1] } else { &Kind::ALL[1..] };
+        if let Some(kind) = keys.get("kind") {
+            outcome.kind =
+                kinds[coerce::choice(&kind.value, &format!("outcomes.{name}"), kinds.iter().map(|kind| kind.name()))?];
+        }
+        outcome.meaning = text_of(&keys, "meaning")?.map_or(outcome.meaning, Into::into);
+        Ok(outcome)
+    };
+    named(map, "[outcomes]")?.map(outcome).collect()
+}
+
+pub fn read_metrics(map: &Map, attempt: &Attempt) -> Result<Vec<Metric>> {
+    let roles = Role::ALL.map(Role::name);
+    let mut metrics: Vec<Metric> = Vec::new();
+    for (name, entry) in named(map, "[metrics]")? {
+        let keys =
+            keys_of(
+                name,
+                entry,
+                &["unit", "role", "meaning"],
+                |word| if roles.contains(&word) { "role" } else { "unit" },
+            )?;
+        let blank = Metric { name: name.clone().into(), ..Metric::new("", "", "") };
+        let mut metric = attempt.all_metrics().find(|known| known.name == **name).cloned().unwrap_or(blank);
+        if let Some(role) = keys.get("role") {
+            metric = metric.playing(Role::ALL[coerce::choice(&role.value, "role", roles)?]);
+            if let Some(other) = metrics.iter().find(|other| other.role == metric.role) {
+                let problem = Problem::new(format!("`{}` already has this role", other.name)).at(&role.value.place);
+                return Err(problem.remedy("give each role to one metric").into());
+            }
+        }
+        metric.unit = text_of(&keys, "unit")?.map_or(metric.unit, Into::into);
+        metric.help = text_of(&keys, "meaning")?.map_or(metric.help, Into::into);
+        metrics.push(metric);
+    }
+    Ok(metrics)
+}

@@ -1,0 +1,283 @@
+//! Finds and reads scenario files, follows `extends`, and applies what the command line adds.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+
+use super::coerce;
+use super::decode::decode;
+use super::key::Assignment;
+use super::layer::Layer;
+use super::node::{Item, Node};
+use super::settings::{Settings, audience, merge_sections};
+use super::sweep::{add_cells, too_many_cells};
+use super::{Cell, Label, Scenario};
+use crate::games::{Attempt, CUSTOM, attempts};
+use crate::limits;
+use crate::problem::{Error, Place, Problem, Result};
+use crate::words::{canonical, nearest};
+
+pub fn attempt_key(name: &str) -> String {
+    name.split(['/', '\\']).map(canonical).collect::<Vec<_>>().join("/")
+}
+
+/// The attempt of this name, in any spelling.
+pub fn find_attempt(name: &str) -> Result<&'static Attempt, Problem> {
+    let (key, all) = (attempt_key(name), || attempts().chain([&CUSTOM]));
+    all().find(|attempt| attempt_key(attempt.name) == key).ok_or_else(|| {
+        let meant = nearest(&key.replace('_', "-"), all().map(|attempt| attempt.name));
+        let hint = meant.map(|meant| format!("did you mean `{meant}`? ")).unwrap_or_default();
+        Problem::new(format!("there is no attempt `{name}`"))
+            .remedy(format!("{hint}`craftodds explain` lists the attempts"))
+    })
+}
+
+/// All of a file or stream, up to the limit on a file's size.
+pub fn read_text(name: &str, reader: std::io::Result<impl Read>) -> Result<Place> {
+    let mut bytes = Vec::new();
+    let read = reader.and_then(|reader| reader.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
+    read.map_err(|error| {
+        Problem::new(format!("{name} can't be read: {error}")).remedy("check the path and its permissions")
+    })?;
+    decode(name, &bytes)
+}
+
+/// Loads scenarios, with the same changes applied to each.
+#[derive(Debug, Clone, Default)]
+pub struct Loader {
+    /// Settings that win over the files'.
+    pub overrides: Vec<Assignment>,
+    /// Keys to vary, besides those under `[vary]`.
+    pub vary: Vec<Assignment>,
+    /// Files of characters, each of which gets a result of its own.
+    pub characters: Vec<PathBuf>,
+    /// Whether to take a scenario whose cells can't yet be built, as when a search is to supply an input.
+    pub unfinished: bool,
+    /// If given, no file outside this folder is read.
+    pub root: Option<PathBuf>,
+}
+
+/// What a file turned out to be.
+#[derive(Debug)]
+pub enum Loaded {
+    /// It has an attempt.
+    Scenario(Scenario),
+    /// It has only a `for`: a character, or house rules to share.
+    Fragment {
+        /// Its `title`, or else its file's name.
+        title: String,
+        /// The names of the attempts that it is for.
+        attempts: Vec<&'static str>,
+    },
+}
+
+/// A file's layers and those of all that it extends, in the order that they apply.
+#[derive(Default, Clone)]
+struct Stack {
+    layers: Vec<Layer>,
+    /// Each file met, with the `for` that it has or inherits.
+    seen: IndexMap<PathBuf, Option<Node>>,
+    /// The files being read, with the names that messages give them.
+    open: Vec<(PathBuf, String)>,
+}
+
+fn stem(name: &str) -> String {
+    Path::new(name).file_stem().map_or(name.into(), |stem| stem.to_string_lossy().into_owned())
+}
+
+impl Loader {
+    /// A scenario from its text. Any `extends` is relative to the current folder.
+    pub fn text(&self, text: &str) -> Result<Scenario> {
+        self.parse(&decode("scenario", text.as_bytes())?, Path::new(""), "-")?.scenario("this text")?.checked()
+    }
+
+    /// A file's one true path, and its text.
+    pub(crate) fn read(&self, path: &Path) -> Result<(PathBuf, Place)> {
+        let real = path.canonicalize();
+        let Some(root) = &self.root else {
+            let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            return Ok((real.unwrap_or_else(|_| path.into()), read_text(&name, File::open(path))?));
+        };
+        // One message for every failure, so that it tells nothing of what lies outside.
+        let inside = real
+            .ok()
+            .filter(|real| real.is_file() && real.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")));
+        let name = inside.as_ref().and_then(|real| Some(real.strip_prefix(root).ok()?.to_string_lossy().into_owned()));
+        let Some((real, name)) = inside.zip(name) else {
+            return Err(Problem::new("there is no such scenario file in the folder being served")
+                .remedy("name a .toml file inside it")
+                .into());
+        };
+        Ok((real.clone(), read_text(&name, File::open(real))?))
+    }
+
+    pub(crate) fn file(&self, path: &Path) -> Result<Loaded> {
+        let (real, text) = self.read(path)?;
+        let stack = Stack { open: vec![(real, text.source.name.clone())], ..Stack::default() };
+        self.assemble(&text, path.parent().unwrap_or(path), &text.source.name, stack)
+    }
+
+    /// Text whose `extends` are relative to `folder`. Its cells are not yet checked.
+    pub(crate) fn parse(&self, text: &Place, folder: &Path, source: &str) -> Result<Loaded> {
+        self.assemble(text, folder, source, Stack::default())
+    }
+
+    /// Puts a layer on the stack, above what it extends. Gives the `for` that it has or inherits.
+    fn push(&self, mut layer: Layer, folder: &Path, stack: &mut Stack) -> Result<Option<Node>> {
+        let (below, mut inherited) = (stack.layers.len(), None);
+        for node in &layer.extends {
+            let path = folder.join(coerce::text(node, "extends")?.replace('\\', "/"));
+            let extended = self.extend(&path, stack).map_err(|error| error.map(|problem| problem.at(&node.place)))?;
+            inherited = extended.or(inherited);
+        }
+        let has_attempt = layer.attempt.is_some() || stack.layers[below..].iter().any(|layer| layer.attempt.is_some());
+        let passed_on = layer.audience.clone().or(inherited).filter(|_| !has_attempt);
+        for (_, variant) in &mut layer.variants {
+            let mut own = Stack { layers: Vec::new(), seen: IndexMap::new(), open: stack.open.clone() };
+            self.push(Layer { extends: std::mem::take(&mut variant.extends), ..Layer::default() }, folder, &mut own)?;
+            variant.beneath = own.layers;
+        }
+        stack.layers.push(Layer { audience: passed_on.clone(), ..layer });
+        Ok(passed_on)
+    }
+
+    fn extend(&self, path: &Path, stack: &mut Stack) -> Result<Option<Node>> {
+        let (real, text) = self.read(path)?;
+        if let Some(start) = stack.open.iter().position(|(open, _)| *open == real) {
+            let names: Vec<&str> =
+                stack.open[start..].iter().chain(&stack.open[start..=start]).map(|(_, name)| name.as_str()).collect();
+            return Err(Problem::new(format!("`extends` goes round in a cycle: {}", names.join(" → ")))
+                .remedy("remove one of the links")
+                .into());
+        }
+        if let Some(audience) = stack.seen.get(&real) {
+            return Ok(audience.clone());
+        }
+        if stack.open.len() > limits::EXTENDS_DEPTH {
+            let message = format!("`extends` is past its depth limit of {} files", limits::EXTENDS_DEPTH);
+            return Err(Problem::new(message).remedy("extend several files at once with a list").into());
+        }
+        stack.open.push((real.clone(), text.source.name.clone()));
+        let audience = self.push(Layer::parse(&text)?, path.parent().unwrap_or(path), stack)?;
+        stack.open.pop();
+        stack.seen.insert(real, audience.clone());
+        Ok(audience)
+    }
+
+    fn assemble(&self, text: &Place, folder: &Path, source: &str, mut stack: Stack) -> Result<Loaded> {
+        let fragment_for = self.push(Layer::parse(text)?, folder, &mut stack)?;
+        let own_title = stack.layers.last().and_then(|layer| layer.title.clone());
+        let Some(named) = stack.layers.iter().rev().find_map(|layer| layer.attempt.as_ref()) else {
+            let Some(node) = fragment_for else {
+                let remedy = "add `attempt = \"shadowrun/preparation\"` at the top, or `for = \"shadowrun\"` if it is only to be extended";
+                return Err(Problem::new("this file has no `attempt`, and no `for`")
+                    .at(&text.at(0..0))
+                    .remedy(remedy)
+                    .into());
+            };
+            let attempts = audience(&node)?.iter().map(|attempt| attempt.name).collect();
+            return Ok(Loaded::Fragment { title: own_title.unwrap_or_else(|| stem(source)), attempts });
+        };
+        let attempt = find_attempt(&coerce::text(named, "attempt")?).map_err(|problem| problem.at(&named.place))?;
+
+        let (mut base, mut variants) = (Settings::new(attempt, named.place.clone()), IndexMap::new());
+        for layer in &stack.layers {
+            base.add(layer)?;
+            if base.takes(layer)? {
+                variants.extend(layer.variants.iter().map(|(name, variant)| (Some(name), Some(variant))));
+            }
+        }
+        if variants.is_empty() {
+            variants.insert(None, None);
+        }
+        let balance = base.balance.as_ref().map(|node| {
+            let table = coerce::choice(node, "balance", attempt.tables.iter().map(|table| table.name))?;
+            Ok::<_, Error>((attempt.tables[table], node.place.clone()))
+        });
+
+        let mut cells = Vec::new();
+        for (character, settings) in self.cast(&base, &stack)? {
+            if variants.len() > limits::CELLS {
+                return Err(too_many_cells(&named.place).into());
+            }
+            for (name, variant) in &variants {
+                let mut settings = settings.clone();
+                variant
+                    .iter()
+                    .flat_map(|own| own.beneath.iter().chain([*own]))
+                    .try_for_each(|layer| settings.add(layer))?;
+                let label = Label { character: character.clone(), variant: name.cloned(), varied: Vec::new() };
+                add_cells(self.overridden(settings)?, &label, &mut cells)?;
+            }
+        }
+        // A character's title names the character, not the scenario.
+        let title =
+            stack.layers.iter().rev().filter(|layer| layer.audience.is_none()).find_map(|layer| layer.title.clone());
+        let is_file = source != "-" && source != attempt.name;
+        let path = if is_file { source.rsplit('/').next().unwrap_or(source) } else { attempt.name }.to_owned();
+        let title = title
+            .filter(|title| !title.is_empty())
+            .unwrap_or_else(|| if is_file { stem(source) } else { path.clone() });
+        Ok(Loaded::Scenario(Scenario {
+            title,
+            source: source.to_owned(),
+            path,
+            attempt,
+            balance: balance.transpose()?,
+            cells,
+        }))
+    }
+
+    /// The settings with each character laid over them.
+    fn cast(&self, base: &Settings, scenario: &Stack) -> Result<Vec<(Option<String>, Settings)>> {
+        let mut cast: Vec<(Option<String>, Settings)> = Vec::new();
+        for path in &self.characters {
+            let (mut stack, mut settings) = (Stack::default(), base.clone());
+            self.extend(path, &mut stack)?;
+            let Some(own) = stack.layers.last().filter(|own| base.takes(own) != Ok(false)) else { continue };
+            let mut name = own.title.clone().unwrap_or_else(|| stem(&path.to_string_lossy()));
+            if cast.iter().any(|(other, _)| other.as_ref() == Some(&name)) {
+                name = format!("{name} ({})", cast.len() + 1);
+            }
+            // What the scenario has loaded already is not loaded again, but the character's own file always wins.
+            for (file, layer) in stack.seen.keys().zip(&stack.layers) {
+                if !scenario.seen.contains_key(file) {
+                    settings.add(layer)?;
+                } else if std::ptr::eq(layer, own) {
+                    settings.add(&Layer { rules: Vec::new(), ..layer.clone() })?;
+                }
+            }
+            cast.push((Some(name), settings));
+        }
+        Ok(if cast.is_empty() { vec![(None, base.clone())] } else { cast })
+    }
+
+    fn overridden(&self, mut settings: Settings) -> Result<Settings> {
+        for assignment in &self.overrides {
+            let bare = Cell { label: Label::default(), settings: settings.clone().into(), changes: Vec::new() };
+            bare.require_known(&assignment.key, &assignment.place)?;
+            settings.vary.shift_remove(&assignment.key);
+            merge_sections(&mut settings.sections, &assignment.key.holding(assignment.value()?));
+        }
+        for Assignment { key, text, place } in &self.vary {
+            settings.vary.insert(key.clone(), Node { item: Item::Text(text.clone()), place: place.clone() });
+        }
+        Ok(settings)
+    }
+}
+
+impl Loaded {
+    /// The scenario, or an error for a fragment.
+    pub(crate) fn scenario(self, name: &str) -> Result<Scenario> {
+        match self {
+            Self::Scenario(scenario) => Ok(scenario),
+            Self::Fragment { .. } => {
+                Err(Problem::new(format!("{name} is a fragment: it has a `for` and no `attempt`"))
+                    .remedy("name it in a scenario's `extends`, or give it to `--with`")
+                    .into())
+            }
+        }
+    }
+}

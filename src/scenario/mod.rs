@@ -1,0 +1,26 @@
+//! Scenarios: from text as people type it to checked cells. Nothing past this folder sees unchecked input.
+//!
+//! Text becomes a tree of [`node`]s that remember their places. Each file is a [`layer`]; layers merge into
+//! [`settings`]; variants and `[vary]` multiply those into [`Cell`]s; and each cell is checked into a game's setup.
+
+mod cell;
+mod coerce;
+mod decode;
+mod extras;
+mod fields;
+mod key;
+mod layer;
+mod load;
+mod node;
+mod settings;
+mod sources;
+mod sweep;
+mod tables;
+mod whole;
+
+pub use cell::{Cell, Label};
+pub use key::{Assignment, Key};
+pub use load::{Loaded, Loader, find_attempt, read_text};
+pub use sources::scenario_files;
+pub use sweep::spread_values;
+pub use whole::Scenario;

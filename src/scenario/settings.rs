@@ -1,0 +1,127 @@
+//! Merges layers for one attempt: later ones win key by key, and a fragment adds only what applies.
+
+use indexmap::IndexMap;
+
+use super::coerce;
+use super::key::Key;
+use super::layer::{Check, Layer, Rule};
+use super::load::attempt_key;
+use super::node::{Item, Map, Node};
+use crate::games::{Attempt, CUSTOM, GAMES, attempts};
+use crate::problem::{Place, Problem, Result};
+use crate::procedure::HouseRule;
+use crate::procedure::language::Script;
+use crate::words::{canonical, suggestion};
+
+#[derive(Debug, Clone)]
+pub struct Settings {
+    pub attempt: &'static Attempt,
+    /// Where the attempt was named, for problems that have no closer place.
+    pub place: Place,
+    pub balance: Option<Node>,
+    pub procedure: Option<Script>,
+    pub sections: Map,
+    /// By canonical name; one with no name has a key of its own.
+    pub rules: IndexMap<String, HouseRule>,
+    pub vary: IndexMap<Key, Node>,
+    pub checks: IndexMap<String, Check>,
+}
+
+/// The attempts that a fragment is for.
+pub fn audience(node: &Node) -> Result<Vec<&'static Attempt>> {
+    let name = attempt_key(&coerce::text(node, "for")?);
+    let all = || attempts().chain([&CUSTOM]);
+    let is_named = |attempt: &&Attempt| {
+        attempt_key(attempt.name) == name || attempt.game().is_some_and(|game| attempt_key(game.name) == name)
+    };
+    let found: Vec<_> = all().filter(is_named).collect();
+    if found.is_empty() {
+        let known = GAMES.iter().map(|game| game.name).chain(all().map(|attempt| attempt.name));
+        let problem = Problem::new(format!("{} is not a game or an attempt", node.described())).at(&node.place);
+        return Err(problem.remedy(suggestion(&name, known)).into());
+    }
+    Ok(found)
+}
+
+/// Whether an attempt has the input, ruling, table or step of this name.
+fn has(attempt: &Attempt, section: &str, name: &str) -> bool {
+    match section {
+        "inputs" => attempt.all_inputs().any(|field| field.name == name),
+        "rulings" => attempt.rulings.iter().any(|field| field.name == name),
+        "tables" => attempt.tables.iter().any(|table| table.name == name),
+        "steps" => attempt.steps.iter().any(|step| step.name == name),
+        _ => false,
+    }
+}
+
+/// Merges tables down to `depth`, below which the later value replaces the earlier.
+fn merge(into: &mut Map, from: &Map, depth: usize) {
+    for (name, entry) in from {
+        match (into.get_mut(name).map(|old| &mut old.value.item), &entry.value.item) {
+            (Some(Item::Table(old)), Item::Table(new)) if depth > 0 => {
+                merge(old, new, if name == "inputs" { 0 } else { depth - 1 })
+            }
+            _ => drop(into.insert(name.clone(), entry.clone())),
+        }
+    }
+}
+
+pub fn merge_sections(into: &mut Map, from: &Map) {
+    merge(into, from, 3);
+}
+
+impl Settings {
+    pub fn new(attempt: &'static Attempt, place: Place) -> Self {
+        let (sections, rules, vary, checks) = Default::default();
+        Self { attempt, place, balance: None, procedure: None, sections, rules, vary, checks }
+    }
+
+    /// Whether a layer has anything to add to this attempt.
+    pub fn takes(&self, layer: &Layer) -> Result<bool> {
+        let audience = layer.audience.as_ref().map(audience).transpose()?;
+        Ok(audience.is_none_or(|audience| audience.iter().any(|attempt| attempt.name == self.attempt.name)))
+    }
+
+    pub fn add(&mut self, layer: &Layer) -> Result<()> {
+        if !self.takes(layer)? {
+            return Ok(());
+        }
+        let attempt = self.attempt;
+        let siblings = attempt.game().filter(|_| layer.audience.is_some()).map_or(&[][..], |game| game.attempts);
+        let is_for_a_sibling = |section: &str, name: &str| {
+            !has(attempt, section, name) && siblings.iter().any(|other| has(other, section, name))
+        };
+        let names = |node: &Node| coerce::text(node, "").map(|text| canonical(&text)).unwrap_or_default();
+
+        let mut sections = layer.sections.clone();
+        for (section, entry) in &mut sections {
+            if let Item::Table(map) = &mut entry.value.item {
+                map.retain(|name, _| !is_for_a_sibling(section, name));
+            }
+        }
+        merge_sections(&mut self.sections, &sections);
+        for rule in layer.rules.iter().filter(|rule| !is_for_a_sibling("steps", &names(&rule.step))) {
+            let key = rule.name.as_deref().map_or_else(|| format!(" {}", self.rules.len()), canonical);
+            self.rules.insert(key, self.attach(rule)?);
+        }
+        let vary = layer.vary.iter().filter(|(key, _)| !is_for_a_sibling(key.path()[0], key.path()[1]));
+        self.vary.extend(vary.map(|(key, values)| (key.clone(), values.clone())));
+        self.checks.extend(layer.checks.iter().map(|check| (check.name.to_lowercase(), check.clone())));
+        self.balance =
+            layer.balance.clone().filter(|table| !is_for_a_sibling("tables", &names(table))).or(self.balance.take());
+        self.procedure = layer.procedure.clone().or(self.procedure.take());
+        Ok(())
+    }
+
+    fn attach(&self, rule: &Rule) -> Result<HouseRule> {
+        if self.attempt.is_custom() {
+            let problem =
+                Problem::new("a custom attempt has no steps for a house rule to attach to").at(&rule.step.place);
+            return Err(problem.remedy("write the rule into the `procedure`").into());
+        }
+        let steps = self.attempt.steps;
+        let step = steps[coerce::choice(&rule.step, rule.timing.key(), steps.iter().map(|step| step.name))?].name;
+        let name = rule.name.clone().unwrap_or_else(|| format!("{} {step}", rule.timing.key()));
+        Ok(HouseRule { name, timing: rule.timing, step, script: rule.script.clone() })
+    }
+}

@@ -1,0 +1,130 @@
+//! Applies a scenario's `[tables]` to its game's.
+
+use std::borrow::Cow;
+
+use super::coerce;
+use super::fields::unknown_keys;
+use super::layer::code;
+use super::node::{Entry, Item, Map, Node};
+use crate::games::{Attempt, Cell, Column, ColumnKind, Row, Table, Tables};
+use crate::limits;
+use crate::problem::{Problem, Problems, Result};
+use crate::procedure::language::Formula;
+use crate::words::{canonical, grouped, lookalike, suggestion};
+
+pub fn read_tables(attempt: &Attempt, given: &Map) -> Result<Tables> {
+    let names: Vec<&str> = attempt.tables.iter().map(|table| table.name).collect();
+    unknown_keys(given, &names, &format!("[tables] for {}", attempt.name), &|_| None)?;
+    let (mut tables, mut problems) = (Tables::built_in(attempt.tables), Problems::default());
+    for (table, rows) in &mut tables.0 {
+        let Some(entry) = given.get(table.name) else { continue };
+        let changes = entry.value.table(&format!("tables.{}", table.name))?;
+        if changes.len() > limits::NAMES {
+            let message = format!("this table is past the limit of {} rows", grouped(limits::NAMES));
+            return Err(Problem::new(message).at(&entry.key).remedy("use fewer").into());
+        }
+        let mut editor = Editor { table, rows: rows.to_mut(), changes, done: Vec::new(), open: Vec::new() };
+        changes.keys().for_each(|name| drop(problems.keep(editor.apply(name))));
+    }
+    problems.check().map(|()| tables)
+}
+
+struct Editor<'a> {
+    table: &'static Table,
+    rows: &'a mut Vec<Row>,
+    changes: &'a Map,
+    done: Vec<&'a str>,
+    /// The rows that are waiting for the row that they are `like`.
+    open: Vec<&'a str>,
+}
+
+impl<'a> Editor<'a> {
+    fn apply(&mut self, name: &str) -> Result<()> {
+        let Some((name, entry)) = self.changes.get_key_value(name).filter(|_| !self.done.contains(&name)) else {
+            return Ok(());
+        };
+        self.done.push(name);
+        let (table, path) = (self.table, format!("tables.{}.{name}", self.table.name));
+        let bare = Map::from([(table.columns[0].name.to_owned(), entry.clone())]);
+        let cells = if let Item::Table(cells) = &entry.value.item { cells } else { &bare };
+        let columns: Vec<&str> = table.columns.iter().map(|column| column.name).chain(["like"]).collect();
+        unknown_keys(cells, &columns, &format!("[{path}]"), &super::layer::belongs_on_top)?;
+
+        let model = cells.get("like").map(|like| self.model(name, &like.value)).transpose()?;
+        let known = Row::position(self.rows, name).filter(|&index| model.is_none() || self.rows[index].name == **name);
+        let index = match known {
+            Some(index) => index,
+            None => self.add_row(name, entry, model.is_some())?,
+        };
+        let row = &mut self.rows[index];
+        if let Some(model) = model.filter(|model| model.name != row.name) {
+            (row.cells, row.behaviour, row.like) = (model.cells, model.behaviour, Some(model.name.into_owned()));
+        }
+        for column in table.columns {
+            if let Some(entry) = cells.get(column.name) {
+                let cell = cell(&entry.value, &format!("{path}.{}", column.name), table, row, column)?;
+                row.set(table, column, cell);
+            }
+        }
+        Ok(())
+    }
+
+    /// The row that `like` names, with the scenario's own changes to it.
+    fn model(&mut self, name: &'a str, like: &Node) -> Result<Row> {
+        let wanted = canonical(&coerce::text(like, "like")?);
+        self.open.push(name);
+        let is_circular = wanted != name && self.open.contains(&wanted.as_str()) || self.open.len() > limits::NESTING;
+        let applied = if is_circular {
+            let problem =
+                Problem::new(format!("these rows are `like` each other without end: {}", self.open.join(", ")));
+            Err(problem.at(&like.place).remedy("start one of them from a built-in row").into())
+        } else {
+            self.apply(&wanted)
+        };
+        self.open.pop();
+        applied?;
+        let Some(index) = Row::position(self.rows, &wanted) else {
+            let remedy = suggestion(&wanted, self.rows.iter().flat_map(Row::spellings));
+            let message = format!("the table `{}` has no row `{wanted}`", self.table.name);
+            return Err(Problem::new(message).at(&like.place).remedy(remedy).into());
+        };
+        Ok(self.rows[index].clone())
+    }
+
+    fn add_row(&mut self, name: &str, entry: &Entry, has_model: bool) -> Result<usize> {
+        let spellings = || self.table.rows.iter().flat_map(Row::spellings);
+        let has_levels = self.table.rows.iter().all(|row| row.name.parse::<i32>().is_ok());
+        let remedy = if !self.table.is_open {
+            Some(suggestion(name, spellings()))
+        } else if has_levels && name.parse::<u8>().map(|level| level.to_string()).as_deref() != Ok(name) {
+            Some("the rows of this table are named by whole numbers, up to 255".into())
+        } else {
+            let meant = lookalike(name, spellings()).filter(|_| !has_model);
+            meant.map(|meant| format!("did you mean `{meant}`? For a new row of this name, give it a `like`"))
+        };
+        if let Some(remedy) = remedy {
+            return Err(Problem::new(format!("the table `{}` has no row `{name}`", self.table.name))
+                .at(&entry.key)
+                .remedy(remedy)
+                .into());
+        }
+        self.rows.push(Row { name: name.to_owned().into(), is_homebrew: true, ..Row::new("", &[], "") });
+        Ok(self.rows.len() - 1)
+    }
+}
+
+fn cell(node: &Node, name: &str, table: &Table, row: &Row, column: &Column) -> Result<Cell> {
+    let is_formula =
+        matches!(&node.item, Item::Text(_)) && coerce::as_number(node).is_none() && coerce::as_flag(node).is_none();
+    let has_amounts = table.rows.iter().any(|row| row.reads("amount"));
+    Ok(match (&column.kind, &node.item) {
+        (ColumnKind::Text, _) => Cell::Text(Cow::Owned(coerce::text(node, name)?)),
+        _ if is_formula => Cell::Formula(Formula::parse(code(node, name, format!("`{name}`"))?)?),
+        (ColumnKind::Flag, _) => Cell::Flag(coerce::flag(node, name)?),
+        (ColumnKind::Number(_), Item::List(entries)) if has_amounts && !entries.is_empty() => {
+            let numbers = entries.iter().map(|entry| coerce::number(entry, name, row.range(column)));
+            Cell::ByAmount(numbers.collect::<Result<Vec<_>>>()?.into())
+        }
+        (ColumnKind::Number(_), _) => Cell::Number(coerce::number(node, name, row.range(column))?),
+    })
+}

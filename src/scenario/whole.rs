@@ -1,0 +1,67 @@
+//! A loaded scenario: its cells, and what they have in common.
+
+use indexmap::IndexMap;
+
+use super::Cell;
+use super::key::Key;
+use super::sweep::too_many_cells;
+use crate::games::{Attempt, Table, Value};
+use crate::limits;
+use crate::problem::{Place, Result};
+
+/// A crafting attempt with its inputs and rules, loaded and checked. A sweep has many cells.
+#[derive(Debug, Clone)]
+pub struct Scenario {
+    /// Its `title`, or else its file's or its attempt's name.
+    pub title: String,
+    /// How it was named on the command line: a path, `-` or an attempt.
+    pub source: String,
+    /// Its path from the folder that holds all the sources named with it, with `/` between its parts.
+    pub path: String,
+    pub(crate) attempt: &'static Attempt,
+    /// The table that `balance` names, and where it does.
+    pub(crate) balance: Option<(&'static Table, Place)>,
+    pub(crate) cells: Vec<Cell>,
+}
+
+impl Scenario {
+    /// Builds cells until one is allowed, so that a slip shows before any long run starts.
+    pub(crate) fn checked(self) -> Result<Self> {
+        let mut first_refusal = None;
+        for cell in &self.cells {
+            match cell.build() {
+                Ok(_) => return Ok(self),
+                Err(error) if error.is_refusal() => drop(first_refusal.get_or_insert(error)),
+                Err(error) => return Err(error),
+            }
+        }
+        first_refusal.map_or(Ok(self), Err)
+    }
+
+    /// The name of its attempt, such as `shadowrun/preparation`.
+    pub fn attempt(&self) -> &'static str {
+        self.attempt.name
+    }
+
+    /// One cell for each that differs in more than this key, and the values that the key is varied over, if it is.
+    pub(crate) fn cells_without(&self, key: &Key) -> (Vec<Cell>, Option<Vec<Value>>) {
+        let (name, mut cells, mut values) = (key.to_string(), IndexMap::new(), IndexMap::new());
+        for mut cell in self.cells.iter().cloned() {
+            let varied = cell.label.varied.extract_if(.., |(own, _)| *own == name);
+            values.extend(varied.map(|(_, value)| (value.to_string(), value)));
+            cells.entry(cell.label.to_string()).or_insert(cell);
+        }
+        (cells.into_values().collect(), (!values.is_empty()).then(|| values.into_values().collect()))
+    }
+
+    /// Refuses an analysis that would multiply its cells past the limit.
+    pub(crate) fn allow_cells(&self, cells: usize) -> Result<()> {
+        if cells > limits::CELLS { Err(too_many_cells(self.cells[0].place()).into()) } else { Ok(()) }
+    }
+
+    /// Where a table's row was typed.
+    pub(crate) fn place_of_row(&self, table: &Table, row: &str) -> Option<&Place> {
+        let key = Key::new(&format!("tables.{}.{row}", table.name));
+        key.nearest_in(&self.cells[0].settings.sections).map(|(entry, _)| &entry.key)
+    }
+}
