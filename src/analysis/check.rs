@@ -1,0 +1,140 @@
+//! Decides a scenario's claims on every cell, and whether its homebrew rows are too strong.
+
+use serde::Serialize;
+
+use super::estimate::{Confidence, EXACT_SLACK};
+use super::evaluate::{Request, Scope, evaluate};
+use super::{Answer, Balance, Basis, Odds, Options, Verdict, allowed, balance, each};
+use crate::problem::{Place, Result};
+use crate::procedure::language::{Asked, Bound, Claim};
+use crate::scenario::{Cell, Label, Scenario};
+
+/// A claim is looked at up to about twenty times as trials are added, so each look must be this sure.
+const CHANCE_OF_ERROR: f64 = 5e-5;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Passed,
+    Failed,
+    /// The most trials allowed could not tell, which fails the gate.
+    Undecided,
+    /// The rules don't allow the cell, so there is nothing to check.
+    NotAllowed,
+}
+
+impl Status {
+    pub fn fails(self) -> bool {
+        matches!(self, Self::Failed | Self::Undecided)
+    }
+}
+
+/// What was held to account.
+#[derive(Debug, Clone)]
+pub enum Checked {
+    /// A claim, with its answer or the reason that the cell is not allowed.
+    Claim(String, Result<Answer, String>),
+    /// A homebrew row, the row that it is held against, and the verdict.
+    Row(String, String, Verdict),
+}
+
+#[derive(Debug, Clone)]
+pub struct CheckResult {
+    pub title: String,
+    pub path: String,
+    pub attempt: &'static str,
+    pub label: Label,
+    pub name: String,
+    pub place: Place,
+    pub basis: Basis,
+    pub checked: Checked,
+    pub status: Status,
+}
+
+impl Bound {
+    /// The least and the most that the answer may come near.
+    pub(super) fn ends(self) -> (f64, f64) {
+        match self {
+            Self::AtLeast(low) | Self::Above(low) => (low, f64::INFINITY),
+            Self::AtMost(high) | Self::Below(high) => (f64::NEG_INFINITY, high),
+            Self::Between(low, high) => (low, high),
+            Self::Not(value) => (value, value),
+        }
+    }
+}
+
+/// An answer that is undefined meets no claim.
+pub(super) fn decide(claim: &Claim, answer: &Answer) -> Status {
+    let Some(estimate) = answer.estimate_with(Confidence::erring(CHANCE_OF_ERROR)) else {
+        return if answer.distribution.is_counted() { Status::Undecided } else { Status::Failed };
+    };
+    let (low, high) = claim.bound.ends();
+    let slack = EXACT_SLACK * estimate.value.abs().max(1.0);
+    let slack = if matches!(claim.bound, Bound::Above(_) | Bound::Below(_)) { -slack } else { slack };
+    let (low, high) = (low - slack, high + slack);
+    let (inside, outside) = (low <= estimate.low && estimate.high <= high, estimate.high < low || high < estimate.low);
+    match (inside || outside, inside != matches!(claim.bound, Bound::Not(_))) {
+        (false, _) => Status::Undecided,
+        (true, true) => Status::Passed,
+        (true, false) => Status::Failed,
+    }
+}
+
+fn claims_of(scenario: &Scenario, cell: &Cell, options: &Options) -> Result<Vec<CheckResult>> {
+    let questions: Vec<Asked> = cell.checks().map(|check| check.claim.question.clone()).collect();
+    if questions.is_empty() {
+        return Ok(Vec::new());
+    }
+    options.expect(1);
+    let enough = |odds: &Odds| {
+        cell.checks().zip(&odds.answers).all(|(check, answer)| decide(&check.claim, answer) != Status::Undecided)
+    };
+    let found = allowed(evaluate(
+        cell,
+        Request { scope: Scope::Outcomes, questions: &questions, enough: Some(&enough) },
+        options,
+    ))?;
+    let results = cell.checks().enumerate().map(|(index, check)| {
+        let answer = found.as_ref().map(|(_, odds)| odds.answers[index].clone()).map_err(|refusal| refusal.summary());
+        CheckResult {
+            title: scenario.title.clone(),
+            path: scenario.path.clone(),
+            attempt: scenario.attempt.name,
+            label: cell.label.clone(),
+            name: check.name.clone(),
+            place: check.place.clone(),
+            basis: found.as_ref().map_or(Basis::Exact, |(_, odds)| odds.basis),
+            status: answer.as_ref().map_or(Status::NotAllowed, |answer| decide(&check.claim, answer)),
+            checked: Checked::Claim(check.claim.text().to_owned(), answer),
+        }
+    });
+    Ok(results.collect())
+}
+
+/// The scenario's `balance` table, weighed; nothing if it names none.
+pub fn declared_balance(scenario: &Scenario, with_prices: bool, options: &Options) -> Result<Vec<Balance>> {
+    let Some((table, place)) = &scenario.balance else { return Ok(Vec::new()) };
+    balance(scenario, table.name, None, with_prices, options).map_err(|error| error.map(|problem| problem.at(place)))
+}
+
+/// Every claim on every cell, then every judged row of these balances.
+pub fn check(scenario: &Scenario, balances: &[Balance], options: &Options) -> Result<Vec<CheckResult>> {
+    let mut results: Vec<CheckResult> = each(&scenario.cells, |cell| claims_of(scenario, cell, options))?.concat();
+    for (balance, (_, place)) in balances.iter().zip(scenario.balance.iter().cycle()) {
+        results.extend(balance.rows.iter().filter_map(|row| {
+            let judgement = row.judgement.as_ref()?;
+            Some(CheckResult {
+                title: scenario.title.clone(),
+                path: scenario.path.clone(),
+                attempt: scenario.attempt.name,
+                label: balance.label.clone(),
+                name: format!("{}: {} is not too strong", balance.table.name, row.row),
+                place: scenario.place_of_row(balance.table, &row.row).unwrap_or(place).clone(),
+                basis: balance.basis,
+                checked: Checked::Row(row.row.clone(), judgement.against.clone(), judgement.verdict),
+                status: if judgement.verdict == Verdict::TooStrong { Status::Failed } else { Status::Passed },
+            })
+        }));
+    }
+    Ok(results)
+}

@@ -1,0 +1,64 @@
+//! How one answer differs from another, and whether that is more than noise.
+
+use serde::Serialize;
+
+use super::estimate::{Confidence, EXACT_SLACK};
+use super::{Answer, Estimate};
+
+/// Which way an answer moved.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    /// It is higher.
+    Higher,
+    /// It is lower.
+    Lower,
+    /// It is the same, or the difference is inside the noise.
+    Tie,
+}
+
+/// One answer less another to the same question.
+#[derive(Debug, Clone)]
+pub struct Difference {
+    /// The answer that is being compared.
+    pub answer: Answer,
+    /// Its interval allows for how many figures are compared. None if either answer is undefined.
+    pub change: Option<Estimate>,
+    /// Which way it moved.
+    pub direction: Direction,
+}
+
+impl Estimate {
+    /// This less an independent estimate, with the interval recovered from theirs (Newcombe's method 10).
+    pub(crate) fn less(self, other: Self) -> Self {
+        let value = self.value - other.value;
+        let low = value - (self.value - self.low).hypot(other.high - other.value);
+        let high = value + (self.high - self.value).hypot(other.value - other.low);
+        Self { value, low, high, trials: self.trials.into_iter().chain(other.trials).min() }
+    }
+}
+
+impl Difference {
+    pub(super) fn between(answer: Answer, first: &Answer, confidence: Confidence) -> Self {
+        let pair = answer.estimate_with(confidence).zip(first.estimate_with(confidence));
+        let slack = pair.map_or(0.0, |(a, b)| EXACT_SLACK * a.value.abs().max(b.value.abs()).max(1.0));
+        let change = pair.map(|(a, b)| a.less(b));
+        let direction = match change {
+            Some(change) if change.low > slack => Direction::Higher,
+            Some(change) if change.high < -slack => Direction::Lower,
+            _ => Direction::Tie,
+        };
+        Self { answer, change, direction }
+    }
+
+    /// Whether it moved the way that a crafter would want, unless it is a tie.
+    pub fn is_better(&self) -> Option<bool> {
+        (self.direction != Direction::Tie).then_some((self.direction == Direction::Higher) != self.answer.is_unwanted)
+    }
+
+    /// How far it moved the way that a crafter would want; 0 for a tie.
+    pub(crate) fn gain(&self) -> f64 {
+        let size = self.change.map_or(0.0, |change| change.value.abs());
+        self.is_better().map_or(0.0, |is_better| if is_better { size } else { -size })
+    }
+}

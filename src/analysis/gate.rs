@@ -1,0 +1,70 @@
+//! All that `check` holds a set of scenarios to: their claims, their balance and a baseline.
+
+use indexmap::IndexMap;
+
+use super::{Baseline, CheckResult, Drift, Options, Results, Scope, check, declared_balance, each};
+use crate::problem::{Error, Problem, Result};
+use crate::scenario::Scenario;
+
+#[derive(Debug, Clone)]
+pub struct Gate {
+    pub checks: Vec<CheckResult>,
+    /// Against the baseline, if one was given.
+    pub drift: Option<Drift>,
+    /// One for each scenario that could not be loaded or run.
+    pub errors: Vec<Error>,
+    /// Today's figures, if they were wanted.
+    pub figures: Option<Baseline>,
+    /// How each scenario's file was named, by its path.
+    pub files: IndexMap<String, String>,
+}
+
+impl Gate {
+    /// Checks every scenario that is sound. `figures` are the options with which to find what a baseline holds.
+    pub fn new(loaded: Vec<Result<Scenario>>, options: &Options, figures: Option<&Options>) -> Self {
+        let examine = |scenario: &Scenario| {
+            let checks = check(scenario, &declared_balance(scenario, false, options)?, options)?;
+            let results = figures
+                .map(|options| Results::find_within(std::slice::from_ref(scenario), &[], Scope::Metrics, options));
+            Ok((checks, results.transpose()?))
+        };
+        let examined =
+            each(&loaded, |scenario| Ok(scenario.as_ref().map_err(Error::clone).and_then(examine))).unwrap_or_default();
+
+        let mut gate =
+            Self { checks: Vec::new(), drift: None, errors: Vec::new(), figures: None, files: IndexMap::new() };
+        let mut results = Vec::new();
+        for (scenario, examined) in loaded.iter().zip(examined) {
+            match examined {
+                Ok((checks, found)) => {
+                    gate.files.extend(scenario.iter().map(|scenario| (scenario.path.clone(), scenario.source.clone())));
+                    gate.checks.extend(checks);
+                    results.extend(found);
+                }
+                Err(error) => gate.errors.push(error),
+            }
+        }
+        gate.figures = figures.map(|_| Baseline::of(results.iter()));
+        gate
+    }
+
+    pub fn compare_with(&mut self, baseline: &Baseline, tolerance: f64) {
+        self.drift = self.figures.as_ref().map(|now| baseline.drift(now, tolerance));
+        // A file that is broken has not gone; it is reported as broken.
+        if let Some(drift) = self.drift.as_mut().filter(|_| !self.errors.is_empty()) {
+            drift
+                .gone
+                .retain(|key| key.split(Baseline::SEPARATOR).next().is_some_and(|path| self.files.contains_key(path)));
+        }
+    }
+
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.errors.iter().flat_map(Error::problems)
+    }
+
+    pub fn passes(&self) -> bool {
+        self.errors.is_empty()
+            && !self.checks.iter().any(|check| check.status.fails())
+            && !self.drift.as_ref().is_some_and(Drift::fails)
+    }
+}

@@ -1,0 +1,62 @@
+//! From cells to answers: odds with their intervals, and the decisions built on them.
+//!
+//! All statistics are worked out here. Nothing here knows any game, and nothing here formats a result.
+
+mod balance;
+mod baseline;
+mod check;
+mod difference;
+mod distribution;
+mod estimate;
+mod evaluate;
+mod gate;
+mod odds;
+mod options;
+mod results;
+mod sensitivity;
+mod solve;
+mod story;
+
+pub use balance::{Balance, BalanceRow, Judgement, Verdict, balance};
+pub use baseline::{Baseline, Drift, Drifted};
+pub use check::{CheckResult, Checked, Status, check, declared_balance};
+pub use difference::{Difference, Direction};
+pub use distribution::{Bin, Distribution};
+pub use estimate::Estimate;
+pub use evaluate::Scope;
+pub use gate::Gate;
+pub use odds::{Answer, Basis, MetricOdds, Odds, OutcomeOdds, Pairs};
+pub use options::{Method, Options, Progress};
+pub use results::{CellOdds, Comparison, Results};
+pub use sensitivity::{Change, Sensitivity, sensitivity};
+pub use solve::{Aim, Candidate, Goal, Solution, solve};
+pub use story::{Line, Story, fresh_seed, tell};
+
+use rayon::prelude::*;
+
+use crate::problem::Result;
+
+/// Works on every item, on all cores if there are several. Of several errors, the first item's is given.
+pub(crate) fn each<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Result<R> + Sync) -> Result<Vec<R>> {
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+    if items.len() < 2 {
+        return items.iter().map(work).collect();
+    }
+    let first_failure = AtomicUsize::new(usize::MAX);
+    let attempt = |(index, item)| {
+        let result = (index < first_failure.load(Relaxed)).then(|| work(item))?;
+        if result.is_err() {
+            first_failure.fetch_min(index, Relaxed);
+        }
+        Some(result)
+    };
+    items.par_iter().with_max_len(8).enumerate().filter_map(attempt).collect::<Vec<_>>().into_iter().collect()
+}
+
+/// Sets a refusal by the rules apart from the errors that stop a whole run.
+pub(crate) fn allowed<T>(result: Result<T>) -> Result<Result<T>> {
+    match result {
+        Err(error) if !error.is_refusal() => Err(error),
+        result => Ok(result),
+    }
+}

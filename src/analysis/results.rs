@@ -1,0 +1,151 @@
+//! The odds of every cell of some scenarios, and how those of one attempt differ.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::estimate::Confidence;
+use super::evaluate::{Request, Scope, evaluate};
+use super::{Answer, Difference, Odds, Options, allowed, each};
+use crate::games::Setup;
+use crate::problem::{Place, Result};
+use crate::procedure::language::{Asked, Code};
+use crate::scenario::{Label, Scenario};
+
+/// What became of one cell.
+#[derive(Debug, Clone)]
+pub struct CellOdds {
+    /// Its scenario's title.
+    pub title: String,
+    /// Its scenario's path.
+    pub path: String,
+    /// Its attempt's name.
+    pub attempt: &'static str,
+    /// What tells it from the other cells of its scenario.
+    pub label: Label,
+    /// Its odds, or why the rules don't allow it.
+    pub odds: Result<Odds>,
+    /// How it differs from the first of the cells that it is compared with.
+    pub differences: Vec<Difference>,
+    pub(crate) setup: Option<Setup>,
+}
+
+/// Cells that belong side by side: those of one sweep, or lone scenarios of one attempt.
+#[derive(Debug, Clone)]
+pub struct Comparison {
+    /// Positions in the results.
+    pub members: Vec<usize>,
+    pub is_one_scenario: bool,
+}
+
+/// The odds of every cell of some scenarios.
+#[derive(Debug, Clone)]
+pub struct Results {
+    /// In the order of the scenarios, and of the cells in each.
+    pub cells: Vec<CellOdds>,
+    pub(crate) comparisons: Vec<Comparison>,
+}
+
+impl Asked {
+    pub(crate) fn typed(text: &str) -> Result<Self> {
+        Self::parse(Code::new("the question", text, Some(Place::whole("the command line", text))))
+    }
+}
+
+impl Results {
+    /// Finds the odds of every cell, on all cores, with the answers to questions such as `P(potency >= 3)`.
+    pub fn find(scenarios: &[Scenario], questions: &[impl AsRef<str>], options: &Options) -> Result<Self> {
+        let questions: Vec<Asked> = questions.iter().map(|text| Asked::typed(text.as_ref())).collect::<Result<_>>()?;
+        Self::find_within(scenarios, &questions, Scope::Metrics, options)
+    }
+
+    pub(crate) fn find_within(
+        scenarios: &[Scenario],
+        questions: &[Asked],
+        scope: Scope,
+        options: &Options,
+    ) -> Result<Self> {
+        let jobs: Vec<_> =
+            scenarios.iter().flat_map(|scenario| scenario.cells.iter().map(move |cell| (scenario, cell))).collect();
+        options.expect(jobs.len());
+        let cells = each(&jobs, |(scenario, cell)| {
+            let (setup, odds) = match allowed(evaluate(cell, Request { questions, ..Request::of(scope) }, options))? {
+                Ok((setup, odds)) => (Some(setup), Ok(odds)),
+                Err(refusal) => (None, Err(refusal)),
+            };
+            let (title, path, attempt) = (scenario.title.clone(), scenario.path.clone(), scenario.attempt.name);
+            Ok(CellOdds { title, path, attempt, label: cell.label.clone(), odds, differences: Vec::new(), setup })
+        })?;
+
+        let mut results = Self { comparisons: comparisons(scenarios, &cells), cells };
+        for comparison in results.comparisons.clone() {
+            results.compare(&comparison.members);
+        }
+        Ok(results)
+    }
+
+    /// The cells of a comparison.
+    pub(crate) fn members(&self, comparison: &Comparison) -> Vec<&CellOdds> {
+        comparison.members.iter().map(|&index| &self.cells[index]).collect()
+    }
+
+    fn compare(&mut self, members: &[usize]) {
+        let allowed: Vec<(usize, &Odds)> =
+            members.iter().filter_map(|&index| Some((index, self.cells[index].odds.as_ref().ok()?))).collect();
+        let [(_, first), others @ ..] = &allowed[..] else { return };
+        let failures = failures_among(allowed.iter().map(|(_, odds)| *odds));
+        let firsts = first.compared(&failures);
+        let confidence = Confidence::for_all(firsts.len() * others.len());
+        let differ = |(index, odds): &(usize, &Odds)| {
+            let against = |answer: Answer| {
+                let first = firsts.iter().find(|first| first.question == answer.question)?;
+                Some(Difference::between(answer, first, confidence))
+            };
+            (*index, odds.compared(&failures).into_iter().filter_map(against).collect())
+        };
+        for (index, differences) in others.iter().map(differ).collect::<Vec<_>>() {
+            self.cells[index].differences = differences;
+        }
+    }
+}
+
+/// The ways to fail that any of these odds has.
+fn failures_among<'a>(all: impl Iterator<Item = &'a Odds>) -> Vec<String> {
+    let names: IndexSet<&str> = all.flat_map(Odds::failures).map(|odds| &*odds.outcome.name).collect();
+    names.into_iter().map(str::to_owned).collect()
+}
+
+impl Odds {
+    /// The figures on which results are compared: success, these failures, each role's metric and each question.
+    pub(crate) fn compared(&self, failures: &[String]) -> Vec<Answer> {
+        let outcomes = std::iter::once("success").chain(failures.iter().map(String::as_str));
+        let mut figures: Vec<Answer> = outcomes.map(|name| self.chance_of_outcome(name)).collect();
+        figures.extend(self.roles().map(|metric| metric.mean_shown()));
+        for answer in &self.answers {
+            if figures.iter().all(|figure| figure.question != answer.question) {
+                figures.push(answer.clone());
+            }
+        }
+        figures
+    }
+}
+
+fn comparisons(scenarios: &[Scenario], cells: &[CellOdds]) -> Vec<Comparison> {
+    let (mut groups, mut start) = (IndexMap::<_, Comparison>::new(), 0);
+    for scenario in scenarios {
+        // Lone scenarios go together if they have the same metrics, which tells a series or another custom game apart.
+        let metrics =
+            cells[start].odds.iter().flat_map(|odds| &odds.metrics).map(|odds| &odds.metric.name).collect::<Vec<_>>();
+        let key = (scenario.attempt.name, metrics, (scenario.cells.len() > 1).then_some(start));
+        let group = groups.entry(key).and_modify(|group| group.is_one_scenario = false);
+        let group = group.or_insert(Comparison { members: Vec::new(), is_one_scenario: true });
+        group.members.extend(start..start + scenario.cells.len());
+        start += scenario.cells.len();
+    }
+    groups.into_values().collect()
+}
+
+impl Scenario {
+    /// The odds of its first cell, which is all of a scenario that has no variants and varies nothing.
+    pub fn odds(&self, options: &Options) -> Result<Odds> {
+        evaluate(&self.cells[0], Request::of(Scope::Metrics), options).map(|(_, odds)| odds)
+    }
+}

@@ -1,0 +1,174 @@
+//! What should I spend? The effect on one question of each small change to a cell.
+
+use super::estimate::Confidence;
+use super::evaluate::{Request, Scope, evaluate};
+use super::{Answer, Basis, Difference, Options, allowed, each};
+use crate::games::{Field, Group, SERIES, Setup, Shape, Tables, Value, Values};
+use crate::problem::Result;
+use crate::procedure::language::Asked;
+use crate::scenario::{Cell, Key, Label, Scenario};
+
+/// One setting changed, and what that does.
+#[derive(Debug, Clone)]
+pub struct Change {
+    /// The setting, such as `magic`, `rulings.decay` or `effects[1].amount`.
+    pub key: String,
+    pub group: Group,
+    pub from: Value,
+    pub to: Value,
+    pub difference: Difference,
+}
+
+impl Change {
+    /// Whether it is a number going up, or down, that leaves the crafter worse, or better, off.
+    pub fn more_is_worse(&self) -> bool {
+        let (Value::Number(from), Value::Number(to)) = (&self.from, &self.to) else { return false };
+        self.difference.is_better() == Some(to < from)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Sensitivity {
+    pub title: String,
+    pub attempt: &'static str,
+    pub label: Label,
+    pub basis: Basis,
+    /// The answer as things stand.
+    pub base: Answer,
+    /// By group, and within each the largest effect first.
+    pub changes: Vec<Change>,
+    /// The changes that the rules refuse: the setting, its value and the reason.
+    pub refused: Vec<(String, Value, String)>,
+}
+
+/// A value next to the present one: where within it they differ, how, and the whole new value.
+struct Neighbour {
+    within: String,
+    from: Value,
+    to: Value,
+    whole: Value,
+}
+
+fn neighbours(shape: &Shape, value: &Value, tables: &Tables) -> Vec<Neighbour> {
+    let beside = |allowed: &[i32]| {
+        let at = allowed.iter().position(|&number| Some(number) == value.number()).unwrap_or(0);
+        [allowed.get(at + 1), allowed.get(at.wrapping_sub(1))]
+            .into_iter()
+            .flatten()
+            .map(|&number| Value::Number(number))
+            .collect()
+    };
+    let mut within = Vec::new();
+    let others: Vec<Value> = match (*shape, value) {
+        (Shape::Number { low, high }, &Value::Number(number)) => {
+            let steps = [number.checked_add(1), number.checked_sub(1)].into_iter().flatten();
+            steps.filter(|next| (low..=high).contains(next)).map(Value::Number).collect()
+        }
+        (Shape::Die, _) => beside(&Shape::DIE_SIDES),
+        (Shape::Level(table), _) => beside(&tables.levels(table)),
+        (Shape::List { of, .. }, Value::List(entries)) => {
+            for (index, entry) in entries.iter().enumerate() {
+                within.extend(neighbours(of, entry, tables).into_iter().map(|inner| {
+                    let mut entries = entries.clone();
+                    entries[index] = inner.whole;
+                    Neighbour {
+                        within: format!("[{}]{}", index + 1, inner.within),
+                        whole: Value::List(entries),
+                        ..inner
+                    }
+                }));
+            }
+            let first = matches!(of, Shape::Die).then_some(Value::Number(6));
+            let more = entries.last().cloned().or(first).map(|entry| [entries.clone(), vec![entry]].concat());
+            let fewer = entries.split_last().map(|(_, rest)| rest.to_vec());
+            let is_plain = !matches!(of, Shape::Record(_));
+            [more, fewer].into_iter().flatten().filter(|_| is_plain).map(Value::List).collect()
+        }
+        // The first key says what the entry is, and another kind would be another item.
+        (Shape::Record(fields), Value::Record(values)) => {
+            for field in &fields[1..] {
+                let inner = values.get(field).map(|value| neighbours(&field.shape, value, tables)).unwrap_or_default();
+                within.extend(inner.into_iter().filter(|_| (field.matters)(values)).map(|inner| {
+                    let mut values = values.clone();
+                    values.0.insert(field.name.into(), inner.whole);
+                    Neighbour { within: format!(".{}", field.name), whole: Value::Record(values), ..inner }
+                }));
+            }
+            Vec::new()
+        }
+        _ => shape.options(tables).into_iter().filter(|other| other != value).collect(),
+    };
+    let whole = |to: Value| Neighbour { within: String::new(), from: value.clone(), whole: to.clone(), to };
+    others.into_iter().map(whole).chain(within).collect()
+}
+
+/// Every change worth trying, with the setting that it is to.
+fn candidates(setup: &Setup) -> Vec<(Key, Group, Neighbour)> {
+    let mut all = Vec::new();
+    let mut add = |key: String, group: Group, shape: &Shape, value: &Value| {
+        all.extend(
+            neighbours(shape, value, &setup.tables).into_iter().map(|neighbour| (Key::new(&key), group, neighbour)),
+        );
+    };
+    let mut declared =
+        |prefix: &str, fields: &mut dyn Iterator<Item = &Field>, values: &Values, group: Option<Group>| {
+            for field in fields {
+                if let Some(value) = values.get(field) {
+                    add(format!("{prefix}{}", field.name), group.unwrap_or(field.group), &field.shape, value);
+                }
+            }
+        };
+    declared("", &mut setup.attempt.all_inputs(), &setup.inputs, None);
+    declared("rulings.", &mut setup.attempt.rulings.iter(), &setup.rulings, Some(Group::Ruling));
+    declared("series.", &mut SERIES.iter(), &setup.series_values(), None);
+    for (name, value) in setup.inputs.0.iter().filter(|_| setup.attempt.is_custom()) {
+        add(name.clone(), Group::Task, &Shape::of_free(value), value);
+    }
+    all
+}
+
+fn of_cell(scenario: &Scenario, cell: &Cell, question: &Asked, options: &Options) -> Result<Sensitivity> {
+    let request = Request { questions: std::slice::from_ref(question), ..Request::of(Scope::Outcomes) };
+    let candidates = candidates(&cell.setup()?);
+    options.expect(candidates.len() + 1);
+    let (_, mut odds) = evaluate(cell, request, options)?;
+    // A change that makes a user's rule fault is reported beside the rest, like one that the game refuses.
+    let tried =
+        each(&candidates, |(key, _, neighbour)| Ok(evaluate(&cell.with(key, &neighbour.whole), request, options)))?;
+
+    let confidence = Confidence::for_all(tried.iter().flatten().count());
+    let (base, mut basis) = (odds.answers.remove(0), odds.basis);
+    let (mut changes, mut refused) = (Vec::new(), Vec::new());
+    for ((key, group, Neighbour { within, from, to, .. }), result) in candidates.into_iter().zip(tried) {
+        let key = format!("{key}{within}");
+        match result {
+            Ok((_, mut odds)) => {
+                basis = basis.with(odds.basis);
+                changes.push(Change {
+                    key,
+                    group,
+                    from,
+                    to,
+                    difference: Difference::between(odds.answers.remove(0), &base, confidence),
+                });
+            }
+            Err(error) => refused.push((key, to, error.summary())),
+        }
+    }
+    changes.sort_by(|a, b| a.group.cmp(&b.group).then(b.difference.gain().abs().total_cmp(&a.difference.gain().abs())));
+    Ok(Sensitivity {
+        title: scenario.title.clone(),
+        attempt: scenario.attempt.name,
+        label: cell.label.clone(),
+        basis,
+        base,
+        changes,
+        refused,
+    })
+}
+
+/// One for each cell that the rules allow.
+pub fn sensitivity(scenario: &Scenario, question: &Asked, options: &Options) -> Result<Vec<Sensitivity>> {
+    let all = each(&scenario.cells, |cell| allowed(of_cell(scenario, cell, question, options)))?;
+    Ok(all.into_iter().flatten().collect())
+}

@@ -1,0 +1,186 @@
+//! One attempt, played with real dice and told step by step.
+
+use crate::dice::{Dice, Part, Reading};
+use crate::engine::narrate::{Event, Face, MOST_EVENTS, Trial, play, seeded_dice};
+use crate::limits;
+use crate::problem::{Problem, Result};
+use crate::procedure::{Kind, Metric, Outcome, Procedure, Scene, Sheet};
+use crate::scenario::{Label, Scenario};
+use crate::words::{canonical, capitalised, grouped, spoken, suggestion};
+
+/// The operations that a search for an ending may take, which is a few seconds' worth.
+const SEARCH_OPERATIONS: u64 = 300_000_000;
+
+/// A line of a story.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Line {
+    /// How many steps and rules it lies within.
+    pub depth: usize,
+    /// Whether it names a step, a house rule or an attempt of a series.
+    pub is_heading: bool,
+    /// What happened.
+    pub text: String,
+}
+
+/// One attempt, die by die.
+#[derive(Debug, Clone)]
+pub struct Story {
+    /// Its scenario's title.
+    pub title: String,
+    /// The cell that was played.
+    pub label: Label,
+    /// The seed that plays it again.
+    pub seed: u64,
+    /// The figures that it started from.
+    pub sheet: Sheet,
+    /// What happened, in order.
+    pub lines: Vec<Line>,
+    /// How it ended.
+    pub outcome: Outcome,
+    /// Each metric's value at the end.
+    pub metrics: Vec<(Metric, i32)>,
+}
+
+fn roll_line(label: &str, dice: &Dice, faces: &[Vec<Face>], reading: Reading, parts: &[Part]) -> String {
+    let mut faces: Vec<&Vec<Face>> = faces.iter().collect();
+    faces.sort_by_key(|die| {
+        std::cmp::Reverse(die.iter().filter(|face| !face.discarded).map(|face| face.shows).sum::<i32>())
+    });
+    let die = |die: &&Vec<Face>| {
+        let throws = die.iter().map(|face| format!("{}{}", face.shows, if face.discarded { '→' } else { '+' }));
+        throws.collect::<String>().trim_end_matches('+').to_owned()
+    };
+    let shown = faces.iter().map(die).collect::<Vec<_>>().join(" ");
+    let counted =
+        |count: i32, one: &str, many: &str| format!("{} {}", grouped(count), if count == 1 { one } else { many });
+    let kept = dice
+        .keep
+        .map(|keep| format!(", keeping the {} {}", if keep.highest { "highest" } else { "lowest" }, keep.count));
+    let (what, mut result) = match dice.hits {
+        Some(_) => (counted(dice.count, "die", "dice"), format!(", {}", counted(reading.total, "hit", "hits"))),
+        None if dice.count == 1 && faces[0].len() == 1 => (format!("d{}", dice.sides), String::new()),
+        None => (
+            format!("{}d{}", if dice.count == 1 { String::new() } else { dice.count.to_string() }, dice.sides),
+            format!(", total {}", grouped(reading.total)),
+        ),
+    };
+    if parts.contains(&Part::Ones) && dice.hits.is_some() && reading.total == 0 && reading.ones > 0 {
+        result += &format!(", {}", counted(reading.ones, "one", "ones"));
+    }
+    let label = if label.eq_ignore_ascii_case(&what) { what } else { format!("{label}, {what}") };
+    format!("{label}: {shown}{}{result}", kept.unwrap_or_default())
+}
+
+fn lines(procedure: &Procedure, trial: &Trial, has_steps: bool) -> Vec<Line> {
+    let (mut lines, mut attempts) = (Vec::<Line>::new(), 0);
+    // The scenes that are open, and whether each has a heading. A step inside a step needs none.
+    let mut open: Vec<(&Scene, bool)> = Vec::new();
+    let (mut changes, mut has_started): (Vec<(&str, i32)>, bool) = (Vec::new(), !has_steps);
+    for event in trial.events.iter().map(Some).chain([None]) {
+        if let Some(Event::Changed(var, value)) = event {
+            if let Some(name) = procedure.variables[var.index()].as_deref().filter(|_| has_started) {
+                changes.retain(|(earlier, _)| *earlier != name);
+                changes.push((name, *value));
+            }
+            continue;
+        }
+        let depth = open.iter().filter(|(_, has_heading)| *has_heading).count();
+        let mut say = |text: String, is_heading: bool| lines.push(Line { depth, is_heading, text });
+        if !changes.is_empty() {
+            say(
+                changes
+                    .drain(..)
+                    .map(|(name, value)| format!("{} {}", spoken(name), grouped(value)))
+                    .collect::<Vec<_>>()
+                    .join(", "),
+                false,
+            );
+        }
+        match event {
+            Some(Event::Enter(scene)) => {
+                let heading = match scene {
+                    Scene::Attempt => Some(format!("Attempt {}", attempts + 1)),
+                    Scene::Step(_) if matches!(open.last(), Some((Scene::Step(_), _))) => None,
+                    Scene::Step(name) => Some(capitalised(&spoken(name))),
+                    Scene::HouseRule(name) => Some(format!("House rule: {name}")),
+                };
+                attempts += usize::from(**scene == Scene::Attempt);
+                // What is set before an attempt's first step is its sheet, and is told apart from the story.
+                has_started = **scene != Scene::Attempt || !has_steps;
+                open.push((scene, heading.is_some()));
+                heading.into_iter().for_each(|heading| say(heading, true));
+            }
+            Some(Event::Exit) => {
+                let is_empty = open.pop().is_some_and(|(_, has_heading)| has_heading)
+                    && lines.last().is_some_and(|line| line.is_heading && line.depth + 1 == depth);
+                lines.truncate(lines.len() - usize::from(is_empty));
+            }
+            Some(Event::Rolled { label, dice, faces, reading, parts }) if dice.count > 0 => {
+                say(roll_line(label, dice, faces, *reading, parts), false)
+            }
+            None if trial.events.len() == MOST_EVENTS => {
+                say("… and so on, at more length than can be told".into(), false)
+            }
+            _ => {}
+        }
+    }
+    lines
+}
+
+/// Plays the first cell that the rules allow. With `until`, an outcome or a kind, it tries one seed after another
+/// until a trial ends that way, and gives `None` if none does within the limit.
+pub fn tell(scenario: &Scenario, seed: u64, until: Option<&str>) -> Result<Option<Story>> {
+    let cell = scenario.cells.iter().find(|cell| cell.build().is_ok()).unwrap_or(&scenario.cells[0]);
+    let (_, procedure) = cell.build()?;
+    let run = |seed: u64, record: bool| {
+        play(&procedure, &mut seeded_dice(seed), record).map_err(|fault| procedure.explain(&fault).at(cell.place()))
+    };
+    let mut seed = seed;
+    if let Some(wanted) = until.map(canonical) {
+        if procedure.code_of(&wanted).is_none() && Kind::named(&wanted).is_none() {
+            let known = procedure
+                .outcomes
+                .iter()
+                .map(|outcome| &*outcome.name)
+                .chain(Kind::ALL[1..].iter().map(|kind| kind.name()));
+            return Err(Problem::new(format!("there is no outcome `{wanted}`"))
+                .remedy(suggestion(&wanted, known))
+                .into());
+        }
+        let (mut operations, mut tries) = (0, 0);
+        loop {
+            let trial = run(seed, false)?;
+            let ended = &procedure.outcomes[trial.outcome()];
+            if ended.name == wanted || ended.kind.name() == wanted {
+                break;
+            }
+            (seed, operations, tries) = (seed.wrapping_add(1), operations + trial.operations, tries + 1);
+            if tries == limits::ROLLS_SEARCHED || operations > SEARCH_OPERATIONS {
+                return Ok(None);
+            }
+        }
+    }
+    let trial = run(seed, true)?;
+    Ok(Some(Story {
+        title: scenario.title.clone(),
+        label: cell.label.clone(),
+        seed,
+        sheet: procedure.sheet.clone(),
+        lines: lines(&procedure, &trial, !scenario.attempt.is_custom()),
+        outcome: procedure.outcomes[trial.outcome()].clone(),
+        metrics: procedure.metrics.iter().map(|(metric, var)| (metric.clone(), trial.value(*var))).collect(),
+    }))
+}
+
+/// A seed that is different each time, and short enough to type.
+pub fn fresh_seed() -> u64 {
+    use std::hash::{BuildHasher, RandomState};
+    RandomState::new().hash_one(()) % 1_000_000_000
+}
+
+impl Scenario {
+    /// Plays one attempt with real faces on real dice. The same seed plays the same attempt.
+    pub fn roll(&self, seed: u64) -> Result<Story> {
+        tell(self, seed, None).map(|story| story.expect("with no ending to look for, the first trial is the story"))
+    }
+}

@@ -1,0 +1,63 @@
+//! `craftodds report`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use clap::Args;
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::arguments::{Engine, Sources, questions};
+use super::{Exit, output};
+use crate::analysis::Method;
+use crate::problem::Result;
+use crate::report::folder::write_report;
+use crate::report::full::{self, Recipe};
+use crate::words::counted;
+
+#[derive(Args)]
+pub struct Report {
+    #[command(flatten)]
+    sources: Sources,
+    /// The folder to write to
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Also write each chart as PNG
+    #[arg(long)]
+    png: bool,
+    /// Replace files that are in the way, even if craftodds didn't write them
+    #[arg(long)]
+    force: bool,
+    /// Also answer this question; repeat it for several
+    #[arg(long, value_name = "QUESTION")]
+    ask: Vec<String>,
+    #[command(flatten)]
+    engine: Engine,
+}
+
+/// From now on Ctrl-C only sets a flag, so that it can't stop the program between one file and the next.
+pub fn defer_interruption() -> Arc<AtomicBool> {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, interrupted.clone()).ok();
+    }
+    interrupted
+}
+
+impl Report {
+    pub fn run(self) -> Result<Exit> {
+        let (options, questions) = (self.engine.options(Method::Simulate)?, questions(&self.ask)?);
+        let asks = self.ask.iter().flat_map(|question| ["--ask".to_owned(), question.clone()]);
+        let arguments: Vec<String> = self.sources.changes().into_iter().chain(asks).collect();
+        let recipe = Recipe { questions: &questions, options: &options, arguments: &arguments, with_png: self.png };
+        let report = full::Report::new(&self.sources.all(false)?, &recipe)?;
+        drop(options);
+
+        let mut summary = report.summary();
+        let files = report.into_files();
+        write_report(&self.out, &files, self.force, &defer_interruption())?;
+        summary.paragraph(format!("Wrote {} to {}", counted(files.len(), "file"), self.out.display()));
+        summary.note(format!("Open {}", self.out.join("index.html").display()));
+        output::show(&summary).map(|()| Exit::Fine)
+    }
+}

@@ -1,0 +1,5 @@
+//! The `craftodds` command.
+
+fn main() -> std::process::ExitCode {
+    craftodds::main()
+}

@@ -1,0 +1,107 @@
+//! Axes: round ticks, their labels, and the place of a value on the canvas.
+
+use plotters::coord::ranged1d::Ranged;
+use plotters::coord::types::RangedCoordf64;
+use plotters::style::text_anchor::HPos;
+
+use super::Scale;
+use super::canvas::{Canvas, FAINT, LINE, MARGIN, Point, RULE, WIDTH, fitted, width_of};
+use crate::words::grouped;
+
+impl Scale {
+    pub fn amount(title: impl Into<String>) -> Self {
+        Self { title: title.into(), is_chance: false }
+    }
+
+    pub fn chance(title: impl Into<String>) -> Self {
+        Self { title: title.into(), is_chance: true }
+    }
+
+    pub(super) fn label(&self, value: f64) -> String {
+        let shown = if self.is_chance { value * 100.0 } else { value };
+        let decimals = (2.0 - shown.abs().max(1e-9).log10().floor()).clamp(0.0, 9.0) as usize;
+        let digits = format!("{:.decimals$}", if shown.abs() < 1e-9 { 0.0 } else { shown });
+        let digits = if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { &digits };
+        grouped(digits) + if self.is_chance { "%" } else { "" }
+    }
+}
+
+/// A range of values laid along a range of pixels.
+#[derive(Clone, Copy)]
+pub struct Axis {
+    pub low: f64,
+    pub high: f64,
+    pub from: f64,
+    pub to: f64,
+}
+
+impl Axis {
+    /// Covers the values, with a share of their spread to spare at each end.
+    pub fn over(values: impl Iterator<Item = f64>, spare: f64) -> Self {
+        let (low, high) =
+            values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
+        let (low, high) = match high - low {
+            spread if spread > 1e-9 => (low - if low == 0.0 { 0.0 } else { spread * spare }, high + spread * spare),
+            _ if low > 0.0 && low.is_finite() => (0.0, low * 2.0),
+            _ if low.is_finite() => (low, low + 1.0),
+            _ => (0.0, 1.0),
+        };
+        Self { low, high, from: 0.0, to: 1.0 }
+    }
+
+    pub fn along(self, from: f64, to: f64) -> Self {
+        Self { from, to, ..self }
+    }
+
+    pub fn at(self, value: f64) -> f64 {
+        self.from + (value - self.low) / (self.high - self.low) * (self.to - self.from)
+    }
+
+    pub fn ticks(self, most: usize) -> Vec<f64> {
+        RangedCoordf64::from(self.low..self.high).key_points(most)
+    }
+
+    /// Draws ticks along the bottom, with the title below them. `is_whole` leaves out the fractions.
+    pub fn draw_across(self, canvas: &Canvas, scale: &Scale, y: f64, is_whole: bool) {
+        let widest = width_of(&scale.label(self.high.round())).max(width_of(&scale.label(self.low.round())));
+        let most = ((self.to - self.from) / (widest + 24.0)).clamp(2.0, 9.0) as usize;
+        for tick in self.ticks(most).into_iter().filter(|tick| !is_whole || (tick - tick.round()).abs() < 1e-6) {
+            canvas.line([(self.at(tick), y), (self.at(tick), y + 4.0)], FAINT, 1);
+            label_below(canvas, &scale.label(tick), (self.at(tick), y));
+        }
+        self.draw_title(canvas, &scale.title, y);
+    }
+
+    pub fn draw_title(self, canvas: &Canvas, title: &str, y: f64) {
+        canvas.line([(self.from, y), (self.to, y)], FAINT, 1);
+        label_below(canvas, &fitted(title, WIDTH - 2.0 * MARGIN), ((self.from + self.to) / 2.0, y + LINE + 2.0));
+    }
+
+    /// Draws grid lines with their labels, and the title above. Gives the x at which the plot starts.
+    pub fn draw_up(self, canvas: &Canvas, scale: &Scale) -> f64 {
+        let ticks = self.ticks(6).into_iter().filter(|&tick| !scale.is_chance || tick < 1.001);
+        let ticks: Vec<(f64, String)> = ticks.map(|tick| (self.at(tick), scale.label(tick))).collect();
+        let left = MARGIN + 6.0 + ticks.iter().map(|(_, label)| width_of(label)).fold(0.0, f64::max);
+        for (y, label) in ticks {
+            canvas.line([(left, y), (WIDTH - MARGIN, y)], RULE, 1);
+            canvas.text(&label, (left - 6.0, y), HPos::Right, FAINT);
+        }
+        canvas.text(&fitted(&scale.title, WIDTH - 2.0 * MARGIN), (MARGIN, 8.0), HPos::Left, FAINT);
+        left
+    }
+}
+
+/// A label centred under a point, as far as the chart's edges allow.
+pub fn label_below(canvas: &Canvas, label: &str, (x, y): Point) {
+    let half = (width_of(label) / 2.0).min(WIDTH / 2.0 - 2.0);
+    canvas.text(label, (x.clamp(2.0 + half, WIDTH - 2.0 - half), y + 13.0), HPos::Center, FAINT);
+}
+
+/// Labels for equal slots from `left` on; as many of them as fit.
+pub fn label_slots<'a>(canvas: &Canvas, labels: impl Iterator<Item = &'a str> + Clone, (left, y): Point, slot: f64) {
+    let widest = labels.clone().map(width_of).fold(0.0, f64::max).min(130.0);
+    let every = ((widest + 5.0) / slot).ceil().max(1.0);
+    for (index, label) in labels.enumerate().step_by(every as usize) {
+        label_below(canvas, &fitted(label, every * slot), (left + (index as f64 + 0.5) * slot, y));
+    }
+}

@@ -1,0 +1,88 @@
+//! Draws curves and named points on two axes.
+
+use plotters::style::text_anchor::HPos;
+
+use super::axes::Axis;
+use super::bars::FOOT;
+use super::canvas::{Canvas, INK, LINE, MARGIN, PALETTE, Point, WIDTH, colour, fitted, width_of};
+use super::{Curve, Mark, Scale};
+use crate::report::Tone;
+
+pub const HEIGHT: f64 = 236.0;
+
+pub fn legend_height(curves: &[Curve]) -> f64 {
+    if curves.len() > 1 { curves.len().div_ceil(2) as f64 * LINE + 6.0 } else { 0.0 }
+}
+
+pub fn curves(canvas: &Canvas, x: &Scale, y: &Scale, curves: &[Curve], steps: bool) {
+    let (points, floor) = (|| curves.iter().flat_map(|curve| &curve.points), HEIGHT - FOOT);
+    let up = Axis::over(points().filter_map(|(_, value)| *value).chain([0.0]), 0.04).along(floor, 24.0);
+    let left = up.draw_up(canvas, y);
+    let across = Axis::over(points().map(|(at, _)| *at), if steps { 0.0 } else { 0.03 }).along(left, WIDTH - MARGIN);
+    across.draw_across(canvas, x, floor, true);
+
+    for (index, curve) in curves.iter().enumerate() {
+        let colour = PALETTE[index % PALETTE.len()];
+        for run in curve.points.split(|(_, value)| value.is_none()) {
+            let run: Vec<Point> =
+                run.iter().filter_map(|(at, value)| Some((across.at(*at), up.at((*value)?)))).collect();
+            if steps {
+                canvas.line(run.windows(2).flat_map(|pair| [pair[0], (pair[1].0, pair[0].1), pair[1]]), colour, 2);
+            } else {
+                canvas.line(run.iter().copied(), colour, 2);
+                run.iter()
+                    .step_by(curve.points.len().div_ceil(25))
+                    .for_each(|&point| canvas.marker(point, index, colour));
+            }
+        }
+        if curves.len() > 1 {
+            let (x, y) = (MARGIN + (index % 2) as f64 * WIDTH / 2.0, HEIGHT + 6.0 + (index / 2) as f64 * LINE);
+            canvas.marker((x + 5.0, y), index, colour);
+            canvas.text(&fitted(&curve.name, WIDTH / 2.0 - 34.0), (x + 16.0, y), HPos::Left, INK);
+        }
+    }
+}
+
+/// Points in the same place share one label, and each label goes to the nearest spot that is free.
+pub fn scatter(canvas: &Canvas, x: &Scale, y: &Scale, points: &[(f64, Mark)]) {
+    let floor = HEIGHT - FOOT;
+    let up = Axis::over(points.iter().map(|(_, mark)| mark.value), 0.12).along(floor, 24.0);
+    let left = up.draw_up(canvas, y);
+    let across = Axis::over(points.iter().map(|(at, _)| *at), 0.1).along(left, WIDTH - MARGIN);
+    across.draw_across(canvas, x, floor, false);
+
+    let mut spots: Vec<(Point, Vec<&str>)> = Vec::new();
+    for (at, mark) in points
+        .iter()
+        .filter(|(_, mark)| mark.tone == Tone::Plain)
+        .chain(points.iter().filter(|(_, mark)| mark.tone != Tone::Plain))
+    {
+        let point = (across.at(*at), up.at(mark.value));
+        canvas.marker(point, usize::from(mark.tone != Tone::Plain), colour(mark.tone));
+        match spots.iter_mut().find(|(other, _)| (other.0 - point.0).hypot(other.1 - point.1) < 5.0) {
+            Some((_, names)) if mark.tone == Tone::Plain => names.push(&mark.label),
+            Some((_, names)) => names.insert(0, &mark.label),
+            None => spots.push((point, vec![&mark.label])),
+        }
+    }
+    let mut taken: Vec<(f64, f64, f64)> = spots.iter().map(|((x, y), _)| (x - 5.0, x + 5.0, *y)).collect();
+    for ((x, y), names) in spots.iter().rev() {
+        let label = match names[..] {
+            [first, second] => fitted(&format!("{first}, {second}"), 190.0),
+            [first, _, ..] => format!("{} +{}", fitted(first, 150.0), names.len() - 1),
+            _ => fitted(names[0], 190.0),
+        };
+        let width = width_of(&label);
+        let places = [0.0, -13.0, 13.0, -26.0, 26.0]
+            .into_iter()
+            .flat_map(|lift| [(x + 9.0, y + lift), (x - 9.0 - width, y + lift)]);
+        let is_free = |&(from, y): &Point| {
+            let is_clear = taken.iter().all(|(a, b, other)| from > *b || from + width < *a || (y - other).abs() > 11.0);
+            is_clear && from > left && from + width < WIDTH - 2.0 && (20.0..floor - 5.0).contains(&y)
+        };
+        if let Some((from, y)) = places.into_iter().find(is_free) {
+            canvas.text(&label, (from, y), HPos::Left, INK);
+            taken.push((from, from + width, y));
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Charts: what each shows, as plain data, and how it is drawn with plotters.
+
+mod axes;
+mod bars;
+mod canvas;
+mod curves;
+mod heat_map;
+mod png;
+
+pub use png::png;
+
+use super::Tone;
+use canvas::Canvas;
+
+#[derive(Debug, Clone)]
+pub struct Chart {
+    /// The stem of its file's name.
+    pub name: String,
+    pub title: String,
+    /// What it is of.
+    pub subtitle: String,
+    pub plot: Plot,
+}
+
+/// A labelled amount, with the amount in words.
+#[derive(Debug, Clone)]
+pub struct Mark {
+    pub label: String,
+    pub value: f64,
+    pub figure: String,
+    pub tone: Tone,
+}
+
+/// What an axis measures.
+#[derive(Debug, Clone)]
+pub struct Scale {
+    pub title: String,
+    pub is_chance: bool,
+}
+
+/// Points joined in order. A gap is a cell that the rules don't allow.
+#[derive(Debug, Clone)]
+pub struct Curve {
+    pub name: String,
+    pub points: Vec<(f64, Option<f64>)>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Plot {
+    /// A distribution, over an axis of this title.
+    Columns(String, Vec<Mark>),
+    /// Bars from zero, either way; or on a logarithmic axis of chances, so that rare ones show.
+    Bars { scale: Scale, marks: Vec<Mark>, is_logarithmic: bool },
+    /// With `steps`, each value holds until the next point.
+    Curves { x: Scale, y: Scale, curves: Vec<Curve>, steps: bool },
+    /// Named points.
+    Scatter { x: Scale, y: Scale, points: Vec<(f64, Mark)> },
+    /// Each row's marks carry their column's label; a value that is not a number is a blank.
+    HeatMap { x: String, y: String, rows: Vec<(String, Vec<Mark>)> },
+}
+
+impl Chart {
+    pub fn svg(&self) -> String {
+        let height = match &self.plot {
+            Plot::Bars { marks, .. } => bars::height(marks),
+            Plot::HeatMap { rows, .. } => heat_map::height(rows.len()),
+            Plot::Curves { curves, .. } => curves::HEIGHT + curves::legend_height(curves),
+            Plot::Columns(..) | Plot::Scatter { .. } => curves::HEIGHT,
+        };
+        Canvas::svg(&self.title, &self.subtitle, height, |canvas| match &self.plot {
+            Plot::Columns(title, marks) => bars::columns(canvas, title, marks),
+            Plot::Bars { scale, marks, is_logarithmic } => bars::rows(canvas, scale, marks, *is_logarithmic),
+            Plot::Curves { x, y, curves, steps } => curves::curves(canvas, x, y, curves, *steps),
+            Plot::Scatter { x, y, points } => curves::scatter(canvas, x, y, points),
+            Plot::HeatMap { x, y, rows } => heat_map::draw(canvas, x, y, rows),
+        })
+    }
+
+    /// What it shows, for someone who can't see it.
+    pub fn description(&self) -> String {
+        const MOST: usize = 16;
+        let said = |mark: &Mark| format!("{}: {}", mark.label, mark.figure);
+        let parts: Vec<String> = match &self.plot {
+            Plot::Columns(_, marks) | Plot::Bars { marks, .. } => marks.iter().map(said).collect(),
+            Plot::Scatter { x, points, .. } => {
+                points.iter().map(|(at, mark)| format!("{} at {}", said(mark), x.label(*at))).collect()
+            }
+            Plot::Curves { x, y, curves, .. } => {
+                let of_curve = |curve: &Curve| {
+                    let points = curve.points.iter().step_by(curve.points.len().div_ceil(6).max(1));
+                    let points =
+                        points.filter_map(|(at, value)| Some(format!("{} at {}", y.label((*value)?), x.label(*at))));
+                    format!("{} {}", curve.name, points.collect::<Vec<_>>().join(", ")).trim().to_owned()
+                };
+                curves.iter().map(of_curve).collect()
+            }
+            Plot::HeatMap { x, y, rows } => {
+                let cells = rows
+                    .iter()
+                    .flat_map(|(row, marks)| marks.iter().map(move |mark| (row, mark)))
+                    .filter(|(_, mark)| !mark.value.is_nan());
+                let ends = [
+                    ("highest", cells.clone().max_by(|a, b| a.1.value.total_cmp(&b.1.value))),
+                    ("lowest", cells.min_by(|a, b| a.1.value.total_cmp(&b.1.value))),
+                ];
+                let end = |(which, cell): (&str, Option<(&String, &Mark)>)| {
+                    cell.map(|(row, mark)| format!("{which} {} at {x} {}, {y} {row}", mark.figure, mark.label))
+                };
+                ends.into_iter().filter_map(end).collect()
+            }
+        };
+        let more = if parts.len() > MOST { "; and more" } else { "" };
+        format!("{}. {}{more}.", self.title, parts[..parts.len().min(MOST)].join("; "))
+    }
+}

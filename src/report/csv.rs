@@ -1,0 +1,316 @@
+//! Results as tidy CSV: a header, one observation a row, and a column for each varied key.
+
+use indexmap::IndexSet;
+
+use crate::analysis::{
+    Answer, Balance, Basis, CellOdds, Difference, Distribution, Estimate, Odds, Results, Sensitivity, Solution,
+};
+use crate::games::Value;
+use crate::scenario::Label;
+use crate::words::{inert, printable};
+
+/// A cell, safe for a spreadsheet to open.
+#[derive(Clone, Default)]
+struct Field(String);
+
+impl From<&str> for Field {
+    /// Text that a spreadsheet would take for a formula gets an apostrophe before it.
+    fn from(text: &str) -> Self {
+        let text = inert(&printable(text)).into_owned();
+        Self(if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text })
+    }
+}
+
+impl From<Option<f64>> for Field {
+    fn from(number: Option<f64>) -> Self {
+        let finite = number.filter(|number| number.is_finite());
+        Self(finite.map_or_else(String::new, |number| {
+            if number != 0.0 && number.abs() < 1e-6 { format!("{number:e}") } else { number.to_string() }
+        }))
+    }
+}
+
+impl From<&Value> for Field {
+    fn from(value: &Value) -> Self {
+        if let Value::Number(number) = value { Self(number.to_string()) } else { value.to_string().as_str().into() }
+    }
+}
+
+fn figure(estimate: Option<Estimate>) -> [Field; 3] {
+    [estimate.map(|at| at.value), estimate.map(|at| at.low), estimate.map(|at| at.high)].map(Field::from)
+}
+
+/// The word that JSON uses for a value.
+fn word(value: impl serde::Serialize) -> Field {
+    serde_json::json!(value).as_str().unwrap_or_default().into()
+}
+
+/// A table whose first columns say which cell each row is of.
+struct Sheet {
+    writer: csv::Writer<Vec<u8>>,
+    has_characters: bool,
+    has_variants: bool,
+    varied: IndexSet<String>,
+    head: Vec<Field>,
+}
+
+impl Sheet {
+    fn new<'a>(labels: impl Iterator<Item = &'a Label> + Clone, columns: &[&str]) -> Self {
+        let (has_characters, has_variants) = (
+            labels.clone().any(|label| label.character.is_some()),
+            labels.clone().any(|label| label.variant.is_some()),
+        );
+        let varied: IndexSet<String> = labels.flat_map(|label| &label.varied).map(|(key, _)| key.clone()).collect();
+        let mut first = vec!["title", "attempt"];
+        first.extend(has_characters.then_some("character").into_iter().chain(has_variants.then_some("variant")));
+        let last = [&["method", "trials"], columns].concat();
+        let is_taken = |key: &str| first.contains(&key) || last.contains(&key);
+        let keys: Vec<String> =
+            varied.iter().map(|key| if is_taken(key) { format!("inputs.{key}") } else { key.clone() }).collect();
+        let mut sheet = Self {
+            writer: csv::Writer::from_writer(Vec::new()),
+            has_characters,
+            has_variants,
+            varied,
+            head: Vec::new(),
+        };
+        sheet.row(
+            first.iter().copied().chain(keys.iter().map(String::as_str)).chain(last.iter().copied()).map(Field::from),
+        );
+        sheet
+    }
+
+    /// Says which cell the next rows are of.
+    fn start(&mut self, title: &str, attempt: &str, label: &Label, basis: Option<Basis>) {
+        self.head = vec![title.into(), attempt.into()];
+        for (is_shown, name) in [(self.has_characters, &label.character), (self.has_variants, &label.variant)] {
+            self.head.extend(is_shown.then(|| name.as_deref().unwrap_or_default().into()));
+        }
+        let value_of = |key: &String| {
+            label.varied.iter().find(|(own, _)| own == key).map(|(_, value)| value.into()).unwrap_or_default()
+        };
+        self.head.extend(self.varied.iter().map(value_of));
+        self.head.extend([
+            basis.map_or("", Basis::method).into(),
+            basis.and_then(Basis::trials).map(|trials| trials as f64).into(),
+        ]);
+    }
+
+    fn row(&mut self, fields: impl IntoIterator<Item = Field>) {
+        self.head.iter().try_for_each(|field| self.writer.write_field(&field.0)).expect("memory takes any write");
+        self.writer.write_record(fields.into_iter().map(|field| field.0)).expect("every row has the header's length");
+    }
+
+    fn text(self) -> String {
+        String::from_utf8_lossy(&self.writer.into_inner().unwrap_or_default()).into_owned()
+    }
+}
+
+/// One figure about a cell.
+struct Observation<'a> {
+    /// An outcome, a metric or a question.
+    name: &'a str,
+    /// An outcome's kind, or the trials that a metric is taken over.
+    qualifier: &'a str,
+    statistic: &'static str,
+    /// For a distribution, the metric's value.
+    at: Option<i32>,
+    estimate: Option<Estimate>,
+}
+
+impl<'a> Observation<'a> {
+    fn new(name: &'a str, qualifier: &'a str, statistic: &'static str, estimate: Option<Estimate>) -> Self {
+        Self { name, qualifier, statistic, at: None, estimate }
+    }
+}
+
+fn each_distribution(odds: &Odds) -> impl Iterator<Item = (&str, &'static str, &Distribution)> {
+    odds.metrics.iter().flat_map(|each| {
+        let given_success = each.given_success.iter().map(|given| (&*each.metric.name, "success", given));
+        std::iter::once((&*each.metric.name, "all", &each.all)).chain(given_success)
+    })
+}
+
+fn outcome_rows<'a>(_: &'a CellOdds, odds: &'a Odds) -> Vec<Observation<'a>> {
+    odds.outcomes
+        .iter()
+        .map(|each| Observation::new(&each.outcome.name, each.outcome.kind.name(), "outcome", Some(each.chance)))
+        .collect()
+}
+
+fn distribution_rows<'a>(_: &'a CellOdds, odds: &'a Odds) -> Vec<Observation<'a>> {
+    let rows = each_distribution(odds).flat_map(|(name, given, distribution)| {
+        distribution.chances().map(move |(value, chance)| Observation {
+            at: Some(value),
+            ..Observation::new(name, given, "chance", Some(chance))
+        })
+    });
+    rows.collect()
+}
+
+fn summary_rows<'a>(cell: &'a CellOdds, odds: &'a Odds) -> Vec<Observation<'a>> {
+    let metrics = each_distribution(odds).flat_map(|(name, given, of)| {
+        let figures = [
+            ("mean", of.mean()),
+            ("p10", of.percentile(0.1)),
+            ("median", of.percentile(0.5)),
+            ("p90", of.percentile(0.9)),
+        ];
+        figures.map(|(statistic, estimate)| Observation::new(name, given, statistic, estimate))
+    });
+    let answers = odds.answers.iter().map(|answer| Observation::new(&answer.question, "", "answer", answer.estimate()));
+    let differences = cell.differences.iter().map(|each| {
+        Observation::new(
+            &each.answer.question,
+            "",
+            if each.is_better().is_some() { "difference" } else { "tie" },
+            each.change,
+        )
+    });
+    metrics.chain(answers).chain(differences).collect()
+}
+
+type Rows = for<'a> fn(&'a CellOdds, &'a Odds) -> Vec<Observation<'a>>;
+
+/// `columns` name the observation's fields, with an empty name for each that is left out.
+fn table(results: &Results, columns: [&str; 7], parts: &[Rows]) -> String {
+    let shown: Vec<&str> = columns.into_iter().filter(|name| !name.is_empty()).chain(["refused"]).collect();
+    let mut sheet = Sheet::new(results.cells.iter().map(|cell| &cell.label), &shown);
+    for cell in &results.cells {
+        sheet.start(&cell.title, cell.attempt, &cell.label, cell.odds.as_ref().ok().map(|odds| odds.basis));
+        match &cell.odds {
+            Err(refusal) => sheet
+                .row(vec![Field::default(); shown.len() - 1].into_iter().chain([refusal.summary().as_str().into()])),
+            Ok(odds) => {
+                for Observation { name, qualifier, statistic, at, estimate } in
+                    parts.iter().flat_map(|rows| rows(cell, odds))
+                {
+                    let fields = [name.into(), qualifier.into(), statistic.into(), at.map(f64::from).into()]
+                        .into_iter()
+                        .chain(figure(estimate));
+                    sheet.row(
+                        fields
+                            .zip(columns)
+                            .filter(|(_, name)| !name.is_empty())
+                            .map(|(field, _)| field)
+                            .chain([Field::default()]),
+                    );
+                }
+            }
+        }
+    }
+    sheet.text()
+}
+
+/// The three files of a report, by name.
+pub fn files(results: &Results) -> [(&'static str, String); 3] {
+    [
+        ("outcomes.csv", table(results, ["outcome", "kind", "", "", "p", "low", "high"], &[outcome_rows])),
+        (
+            "distributions.csv",
+            table(results, ["metric", "given", "", "value", "p", "low", "high"], &[distribution_rows]),
+        ),
+        ("summary.csv", table(results, ["metric", "given", "statistic", "", "value", "low", "high"], &[summary_rows])),
+    ]
+}
+
+/// All that those files hold, as one table.
+pub fn results(results: &Results) -> String {
+    table(
+        results,
+        ["name", "of", "statistic", "at", "value", "low", "high"],
+        &[outcome_rows, summary_rows, distribution_rows],
+    )
+}
+
+fn answer(answer: Option<&Answer>) -> impl Iterator<Item = Field> + use<> {
+    let question = answer.map_or("", |answer| &answer.question).into();
+    std::iter::once(question).chain(figure(answer.and_then(Answer::estimate)))
+}
+
+fn difference(difference: Option<&Difference>) -> impl Iterator<Item = Field> + use<> {
+    figure(difference.and_then(|difference| difference.change))
+        .into_iter()
+        .chain([word(difference.map(|difference| difference.direction))])
+}
+
+const ANSWER: [&str; 4] = ["question", "value", "low", "high"];
+const DIFFERENCE: [&str; 4] = ["difference", "difference_low", "difference_high", "direction"];
+
+pub fn sensitivity(all: &[Sensitivity]) -> String {
+    let mut sheet =
+        Sheet::new(all.iter().map(|each| &each.label), &[["key", "group", "from", "to"], ANSWER, DIFFERENCE].concat());
+    for result in all {
+        sheet.start(&result.title, result.attempt, &result.label, Some(result.basis));
+        sheet.row(vec![Field::default(); 4].into_iter().chain(answer(Some(&result.base))).chain(difference(None)));
+        for change in &result.changes {
+            let what = [change.key.as_str().into(), word(change.group), (&change.from).into(), (&change.to).into()];
+            sheet.row(
+                what.into_iter()
+                    .chain(answer(Some(&change.difference.answer)))
+                    .chain(difference(Some(&change.difference))),
+            );
+        }
+    }
+    sheet.text()
+}
+
+pub fn solutions(all: &[Solution]) -> String {
+    let mut sheet = Sheet::new(
+        all.iter().map(|each| &each.label),
+        &[&["key", "tried", "is_answer"][..], &ANSWER, &["refused"]].concat(),
+    );
+    for solution in all {
+        sheet.start(&solution.title, solution.attempt, &solution.label, Some(solution.basis));
+        for candidate in &solution.candidates {
+            let is_answer = Value::Flag(solution.values.contains(&candidate.value));
+            let what = || [solution.key.as_str().into(), (&candidate.value).into(), (&is_answer).into()].into_iter();
+            match &candidate.answers {
+                Ok(answers) => answers
+                    .iter()
+                    .for_each(|each| sheet.row(what().chain(answer(Some(each))).chain([Field::default()]))),
+                Err(reason) => sheet.row(what().chain(answer(None)).chain([reason.as_str().into()])),
+            }
+        }
+    }
+    sheet.text()
+}
+
+pub fn balance(all: &[Balance]) -> String {
+    let columns = [&["row", "price", "verdict", "against"][..], &ANSWER, &DIFFERENCE, &["refused"]].concat();
+    let mut sheet = Sheet::new(all.iter().map(|each| &each.label), &columns);
+    for balance in all {
+        sheet.start(&balance.title, balance.attempt, &balance.label, Some(balance.basis));
+        for row in &balance.rows {
+            let judgement = row.judgement.as_ref();
+            let against = judgement.map_or("", |judgement| &judgement.against).into();
+            let what = [
+                row.row.as_str().into(),
+                (&row.price).into(),
+                word(judgement.map(|judgement| judgement.verdict)),
+                against,
+            ];
+            match &row.measures {
+                Err(refusal) => sheet.row(
+                    what.into_iter()
+                        .chain(answer(None))
+                        .chain(difference(None))
+                        .chain([refusal.summary().as_str().into()]),
+                ),
+                Ok(measures) => {
+                    for (index, measure) in measures.iter().enumerate() {
+                        let moved = difference(judgement.map(|judgement| &judgement.differences[index]));
+                        sheet.row(
+                            what.clone()
+                                .into_iter()
+                                .chain(answer(Some(measure)))
+                                .chain(moved)
+                                .chain([Field::default()]),
+                        );
+                    }
+                }
+            }
+        }
+    }
+    sheet.text()
+}

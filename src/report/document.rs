@@ -1,0 +1,182 @@
+//! A document in no particular format.
+
+use super::chart::Chart;
+use crate::procedure::Kind;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Tone {
+    #[default]
+    Plain,
+    Good,
+    Warning,
+    Bad,
+    Faint,
+}
+
+impl From<Kind> for Tone {
+    fn from(kind: Kind) -> Self {
+        match kind {
+            Kind::Success => Self::Good,
+            Kind::Flawed | Kind::Failure => Self::Warning,
+            Kind::Disaster => Self::Bad,
+        }
+    }
+}
+
+/// A run of text. Its tone only repeats what its words say.
+#[derive(Debug, Clone, Default)]
+pub struct Text {
+    pub text: String,
+    pub tone: Tone,
+    /// Whether it is ours alone, and may hold Markdown's `code` marks.
+    pub is_prose: bool,
+    /// A place in the same page that it leads to.
+    pub anchor: Option<String>,
+}
+
+impl Text {
+    pub fn toned(text: impl Into<String>, tone: Tone) -> Self {
+        Self { text: text.into(), tone, ..Self::default() }
+    }
+
+    pub fn prose(text: impl Into<String>) -> Self {
+        Self { text: text.into(), is_prose: true, ..Self::default() }
+    }
+}
+
+impl<T: Into<String>> From<T> for Text {
+    fn from(text: T) -> Self {
+        Self::toned(text, Tone::Plain)
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Grid {
+    /// Each column's heading, and whether it holds figures.
+    pub columns: Vec<(String, bool)>,
+    pub rows: Vec<Vec<Text>>,
+}
+
+impl Grid {
+    pub fn new<S: Into<String>>(headings: impl IntoIterator<Item = S>) -> Self {
+        Self::default().words(headings)
+    }
+
+    pub fn words<S: Into<String>>(mut self, headings: impl IntoIterator<Item = S>) -> Self {
+        self.columns.extend(headings.into_iter().map(|heading| (heading.into(), false)));
+        self
+    }
+
+    pub fn figures<S: Into<String>>(mut self, headings: impl IntoIterator<Item = S>) -> Self {
+        self.columns.extend(headings.into_iter().map(|heading| (heading.into(), true)));
+        self
+    }
+
+    pub fn has_headings(&self) -> bool {
+        self.columns.iter().any(|(heading, _)| !heading.is_empty())
+    }
+
+    /// Adds a row, with blanks for any cells that it lacks.
+    pub fn row<T: Into<Text>>(&mut self, cells: impl IntoIterator<Item = T>) {
+        let cells = cells.into_iter().map(Into::into).chain(std::iter::repeat_with(Text::default));
+        self.rows.push(cells.take(self.columns.len()).collect());
+    }
+}
+
+/// A small bar chart.
+#[derive(Debug, Clone)]
+pub struct Bars {
+    pub title: String,
+    /// Each bar's label, its length from 0 to 1, and its figure.
+    pub bars: Vec<(String, f64, String)>,
+    pub footer: String,
+}
+
+#[derive(Debug, Clone)]
+pub enum Block {
+    /// Its level, from 1.
+    Heading(usize, String),
+    /// The answer in one plain sentence.
+    Lead(Text),
+    Paragraph(Text),
+    /// Small print that belongs to the block before it.
+    Note(String),
+    /// A label and short items.
+    Facts(&'static str, Vec<String>),
+    /// Lines that are indented by so many levels.
+    Outline(Vec<(usize, Text)>),
+    Table(Grid),
+    Bars(Vec<Bars>),
+    /// Shown only where pictures can be.
+    Charts(Vec<Chart>),
+    Code(String),
+    /// What a page may fold away under a heading.
+    Details(String, Document),
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Document(pub Vec<Block>);
+
+impl Document {
+    /// Adds a block, unless there is nothing in it.
+    pub fn add(&mut self, block: Block) {
+        let is_empty = match &block {
+            Block::Facts(_, items) => items.is_empty(),
+            Block::Table(grid) => grid.rows.is_empty(),
+            Block::Bars(charts) => charts.is_empty(),
+            Block::Charts(charts) => charts.is_empty(),
+            Block::Details(_, inner) => inner.0.is_empty(),
+            _ => false,
+        };
+        self.0.extend((!is_empty).then_some(block));
+    }
+
+    pub fn heading(&mut self, level: usize, text: impl Into<String>) {
+        self.add(Block::Heading(level, text.into()));
+    }
+
+    pub fn paragraph(&mut self, text: impl Into<Text>) {
+        self.add(Block::Paragraph(text.into()));
+    }
+
+    pub fn note(&mut self, text: impl Into<String>) {
+        self.add(Block::Note(text.into()));
+    }
+
+    /// A table under its heading, if it has rows.
+    pub fn table(&mut self, level: usize, heading: impl Into<String>, grid: Grid) {
+        if !grid.rows.is_empty() {
+            self.heading(level, heading);
+            self.add(Block::Table(grid));
+        }
+    }
+
+    pub fn append(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
+    /// The same with every heading so many levels lower.
+    pub fn lowered(mut self, levels: usize) -> Self {
+        for block in &mut self.0 {
+            if let Block::Heading(level, _) = block {
+                *level += levels;
+            }
+        }
+        self
+    }
+
+    pub fn charts(&self) -> Vec<&Chart> {
+        let of_block = |block| match block {
+            &Block::Charts(ref charts) => charts.iter().collect(),
+            Block::Details(_, inner) => inner.charts(),
+            _ => Vec::new(),
+        };
+        self.0.iter().flat_map(of_block).collect()
+    }
+}
+
+impl FromIterator<Document> for Document {
+    fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
+        Self(parts.into_iter().flat_map(|part| part.0).collect())
+    }
+}

@@ -1,0 +1,113 @@
+//! Results as JSON. `docs/output.md` lists the fields; a value that is undefined is `null`.
+
+mod analyses;
+mod layout;
+mod odds;
+
+pub use analyses::{balance, gate, sensitivity, solutions, story};
+pub use odds::results;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use crate::analysis::{Answer, Basis, Difference, Direction, Estimate};
+use crate::games::Value;
+use crate::procedure::Sheet;
+use crate::scenario::Label;
+
+const FORMAT: u32 = 1;
+
+/// Which cell a result is of, and how it was found.
+#[derive(Serialize)]
+struct Head<'a> {
+    title: &'a str,
+    attempt: &'a str,
+    character: Option<&'a str>,
+    variant: Option<&'a str>,
+    varied: IndexMap<&'a str, &'a Value>,
+    method: Option<&'static str>,
+    trials: Option<u64>,
+    seed: Option<u64>,
+}
+
+impl<'a> Head<'a> {
+    fn new(title: &'a str, attempt: &'a str, label: &'a Label, basis: Option<Basis>) -> Self {
+        let (character, variant) = (label.character.as_deref(), label.variant.as_deref());
+        let varied = label.varied.iter().map(|(key, value)| (key.as_str(), value)).collect();
+        let seed = if let Some(Basis::Simulated { seed, .. }) = basis { Some(seed) } else { None };
+        Self {
+            title,
+            attempt,
+            character,
+            variant,
+            varied,
+            method: basis.map(Basis::method),
+            trials: basis.and_then(Basis::trials),
+            seed,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Interval {
+    low: Option<f64>,
+    high: Option<f64>,
+}
+
+impl From<Option<Estimate>> for Interval {
+    fn from(estimate: Option<Estimate>) -> Self {
+        Self { low: estimate.map(|estimate| estimate.low), high: estimate.map(|estimate| estimate.high) }
+    }
+}
+
+#[derive(Serialize)]
+struct Figure {
+    value: Option<f64>,
+    #[serde(flatten)]
+    interval: Interval,
+}
+
+impl From<Option<Estimate>> for Figure {
+    fn from(estimate: Option<Estimate>) -> Self {
+        Self { value: estimate.map(|estimate| estimate.value), interval: estimate.into() }
+    }
+}
+
+#[derive(Serialize)]
+struct Answered<'a> {
+    question: &'a str,
+    #[serde(flatten)]
+    figure: Figure,
+    trials: Option<u64>,
+}
+
+impl<'a> From<&'a Answer> for Answered<'a> {
+    fn from(answer: &'a Answer) -> Self {
+        let estimate = answer.estimate();
+        Self {
+            question: &answer.question,
+            figure: estimate.into(),
+            trials: estimate.and_then(|estimate| estimate.trials),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Differs<'a> {
+    question: &'a str,
+    #[serde(flatten)]
+    change: Figure,
+    direction: Direction,
+    tie: bool,
+}
+
+impl<'a> From<&'a Difference> for Differs<'a> {
+    fn from(difference: &'a Difference) -> Self {
+        let (question, direction) = (&difference.answer.question, difference.direction);
+        Self { question, change: difference.change.into(), direction, tie: direction == Direction::Tie }
+    }
+}
+
+fn sheet(sheet: &Sheet) -> IndexMap<&'static str, i32> {
+    sheet.lines.iter().map(|line| (line.name, line.value)).collect()
+}

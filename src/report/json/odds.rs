@@ -1,0 +1,143 @@
+//! The JSON of `run` and `report`.
+
+use indexmap::IndexMap;
+use serde::{Serialize, Serializer};
+
+use super::{Answered, Differs, FORMAT, Figure, Head, Interval, layout};
+use crate::analysis::{CellOdds, Distribution, MetricOdds, Odds, Results};
+use crate::games::Values;
+use crate::procedure::{Kind, Role};
+
+#[derive(Serialize)]
+struct Document<'a> {
+    format: u32,
+    #[serde(serialize_with = "one_at_a_time")]
+    results: &'a [CellOdds],
+}
+
+fn one_at_a_time<S: Serializer>(cells: &&[CellOdds], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(cells.iter().map(Cell::from))
+}
+
+#[derive(Serialize)]
+struct Cell<'a> {
+    #[serde(flatten)]
+    head: Head<'a>,
+    path: &'a str,
+    refused: Option<String>,
+    inputs: Option<&'a Values>,
+    rulings: Option<&'a Values>,
+    house_rules: Vec<&'a str>,
+    #[serde(flatten)]
+    found: Option<Found<'a>>,
+    differences: Vec<Differs<'a>>,
+}
+
+#[derive(Serialize)]
+struct Found<'a> {
+    sheet: IndexMap<&'static str, i32>,
+    notes: &'a [String],
+    outcomes: IndexMap<&'a str, Ending>,
+    metrics: IndexMap<&'a str, Measured<'a>>,
+    answers: Vec<Answered<'a>>,
+}
+
+#[derive(Serialize)]
+struct Ending {
+    p: f64,
+    low: f64,
+    high: f64,
+    kind: Kind,
+    possible: bool,
+}
+
+#[derive(Serialize)]
+struct Measured<'a> {
+    role: Option<Role>,
+    unit: &'a str,
+    #[serde(flatten)]
+    all: Spread,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    given_success: Option<Spread>,
+}
+
+#[derive(Serialize)]
+struct Spread {
+    mean: Option<f64>,
+    #[serde(flatten)]
+    interval: Interval,
+    deviation: Option<f64>,
+    median: Figure,
+    p90: Figure,
+    distribution: Vec<Row>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    value: i32,
+    p: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    low: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    high: Option<f64>,
+}
+
+impl<'a> From<&'a CellOdds> for Cell<'a> {
+    fn from(cell: &'a CellOdds) -> Self {
+        let (odds, setup) = (cell.odds.as_ref().ok(), cell.setup.as_ref());
+        Self {
+            head: Head::new(&cell.title, cell.attempt, &cell.label, odds.map(|odds| odds.basis)),
+            path: &cell.path,
+            refused: cell.odds.as_ref().err().map(|refusal| refusal.summary()),
+            inputs: setup.map(|setup| &setup.inputs),
+            rulings: setup.map(|setup| &setup.rulings),
+            house_rules: setup.iter().flat_map(|setup| &setup.house_rules).map(|rule| rule.name.as_str()).collect(),
+            found: odds.map(Found::from),
+            differences: cell.differences.iter().map(Differs::from).collect(),
+        }
+    }
+}
+
+impl<'a> From<&'a Odds> for Found<'a> {
+    fn from(odds: &'a Odds) -> Self {
+        let outcomes = odds.outcomes.iter().map(|each| {
+            let (p, low, high) = (each.chance.value, each.chance.low, each.chance.high);
+            (&*each.outcome.name, Ending { p, low, high, kind: each.outcome.kind, possible: each.is_possible })
+        });
+        let metrics = odds.metrics.iter().map(|MetricOdds { metric, all, given_success }| {
+            let given_success = given_success.as_ref().map(Spread::from);
+            (&*metric.name, Measured { role: metric.role, unit: &metric.unit, all: all.into(), given_success })
+        });
+        Self {
+            sheet: super::sheet(&odds.sheet),
+            notes: &odds.sheet.notes,
+            outcomes: outcomes.collect(),
+            metrics: metrics.collect(),
+            answers: odds.answers.iter().map(Answered::from).collect(),
+        }
+    }
+}
+
+impl From<&Distribution> for Spread {
+    fn from(distribution: &Distribution) -> Self {
+        let rows = distribution.chances().map(|(value, chance)| Row {
+            value,
+            p: chance.value,
+            low: chance.trials.map(|_| chance.low),
+            high: chance.trials.map(|_| chance.high),
+        });
+        let mean = distribution.mean();
+        Self {
+            mean: mean.map(|mean| mean.value),
+            interval: mean.into(),
+            deviation: distribution.deviation(),
+            median: distribution.percentile(0.5).into(),
+            p90: distribution.percentile(0.9).into(),
+            distribution: rows.collect(),
+        }
+    }
+}
+
+pub fn results(results: &Results) -> String {
+    layout::text(&Document { format: FORMAT, results: &results.cells })
+}

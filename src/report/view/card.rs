@@ -1,0 +1,146 @@
+//! The odds of one cell, as a GM wants them: on one screen.
+
+use super::opening;
+use crate::analysis::{CellOdds, MetricOdds, Odds};
+use crate::games::Setup;
+use crate::procedure::{Kind, Role};
+use crate::report::document::Bars;
+use crate::report::{Block, Document, Grid, Text, Tone, figures};
+use crate::words::{capitalised, grouped, spoken};
+
+const MOST_BARS: usize = 7;
+
+pub fn card(cell: &CellOdds) -> Document {
+    let (Ok(odds), Some(setup)) = (&cell.odds, &cell.setup) else { return Document::default() };
+    let mut document = opening(&cell.title, &cell.label, cell.attempt, odds.basis);
+    document.append(summary(odds, setup));
+    let charted: Vec<&MetricOdds> = varying(odds).into_iter().take(3).collect();
+    document.add(Block::Bars(charted.iter().map(|metric| bars(metric)).collect()));
+    document.add(Block::Facts("Also", amounts(odds, setup, &charted)));
+    document.append(rules(odds, setup));
+    document
+}
+
+/// The metrics worth a chart: those with a role, or failing that any, that take more than one value.
+pub fn varying(odds: &Odds) -> Vec<&MetricOdds> {
+    let all: Vec<&MetricOdds> =
+        if odds.roles().next().is_some() { odds.roles().collect() } else { odds.metrics.iter().collect() };
+    all.into_iter().filter(|metric| !metric.shown().is_empty() && metric.shown().only_value().is_none()).collect()
+}
+
+/// The chance of success, each way to fail, what a series comes to, and the answers.
+pub fn summary(odds: &Odds, setup: &Setup) -> Document {
+    let mut document = Document::default();
+    let (plain, precise) = (figures::plain_chance(odds.success()), figures::percent(odds.success()));
+    let precise = if plain.starts_with(&format!("{precise},")) { String::new() } else { format!(" ({precise})") };
+    let what = match setup.series {
+        Some(series) => {
+            let goal =
+                series.goal.filter(|&goal| goal > 1).map_or("A success".into(), |goal| format!("{goal} successes"));
+            format!("{goal} within {}", crate::words::counted(series.attempts as usize, "attempt"))
+        }
+        None => "Success".into(),
+    };
+    document.add(Block::Lead(Text::toned(format!("{what}: {plain}{precise}"), Tone::Good)));
+
+    let mut failures = Grid::new([""]).figures([""]).words([""]);
+    for each in odds.failures() {
+        let name = Text::toned(capitalised(&spoken(&each.outcome.name)), each.outcome.kind.into());
+        let kind = if each.outcome.kind == Kind::Failure {
+            String::new()
+        } else {
+            capitalised(each.outcome.kind.name()) + ". "
+        };
+        failures.row([name, figures::percent(each.chance).into(), format!("{kind}{}", each.outcome.meaning).into()]);
+    }
+    document.add(Block::Table(failures));
+
+    if setup.series.is_some() {
+        document.paragraph(series_in_words(odds));
+    }
+    let mut answers = Grid::new([""]).figures([""]);
+    odds.answers.iter().for_each(|answer| answers.row([answer.question.clone(), figures::answer(answer)]));
+    document.add(Block::Table(answers));
+    document
+}
+
+/// What a series takes, typically and in a bad case.
+fn series_in_words(odds: &Odds) -> String {
+    let spent = || {
+        odds.metrics.iter().filter(|each| {
+            (each.metric.spent || each.metric.name == crate::procedure::ATTEMPTS.name)
+                && each.all.only_value() != Some(0)
+        })
+    };
+    let at = |share: f64| {
+        let said = |each: &MetricOdds| Some(amount_in_words(&figures::percentile(each.all.percentile(share)?), each));
+        crate::words::listed(spent().filter_map(said), "and")
+    };
+    format!("Typically (the median) it takes {}. A bad case (the 90th percentile of each) is {}.", at(0.5), at(0.9))
+}
+
+/// "7 hours", "4 boxes of drain", "250 cost".
+fn amount_in_words(number: &str, each: &MetricOdds) -> String {
+    let (metric, name) = (&each.metric, spoken(&each.metric.name));
+    match metric.zero_means {
+        Some(meaning) if number == "0" => meaning.to_owned(),
+        _ if metric.unit.is_empty() => format!("{number} {name}"),
+        _ if metric.role == Some(Role::Cost) || name.to_lowercase() == metric.unit.to_lowercase() => {
+            figures::with_unit(number, metric)
+        }
+        _ => format!("{} of {name}", figures::with_unit(number, metric)),
+    }
+}
+
+/// The roles' metrics that have no chart here.
+pub fn amounts(odds: &Odds, setup: &Setup, charted: &[&MetricOdds]) -> Vec<String> {
+    let is_told = |each: &MetricOdds| {
+        setup.series.is_some() && each.metric.spent || charted.iter().any(|other| other.metric.name == each.metric.name)
+    };
+    let said = |each: &MetricOdds| {
+        let role = each.metric.role?.name();
+        let when = if each.given_success.is_some() { " if it works" } else { "" };
+        Some(match each.shown().only_value() {
+            Some(0) if let Some(meaning) = each.metric.zero_means => format!("{role} {meaning}"),
+            Some(value) => format!("{role} {}{when}", figures::with_unit(&grouped(value), &each.metric)),
+            None => format!(
+                "mean {role} {}{when}",
+                figures::with_unit(&figures::amount(each.shown().mean()?), &each.metric)
+            ),
+        })
+    };
+    odds.roles().filter(|each| !is_told(each)).filter_map(said).collect()
+}
+
+pub fn title(each: &MetricOdds) -> String {
+    figures::metric_title(&each.metric) + if each.given_success.is_some() { ", if it works" } else { "" }
+}
+
+fn bars(each: &MetricOdds) -> Bars {
+    let bins = each.shown().bins(MOST_BARS, 0.02);
+    let longest = bins.iter().map(|bin| bin.chance.value).fold(0.0, f64::max);
+    let bars =
+        bins.iter().map(|bin| (figures::bin(bin), bin.chance.value / longest, figures::short_percent(bin.chance)));
+    let footer = each.shown().mean().map(|mean| format!("mean {}", figures::amount(mean)));
+    Bars { title: title(each), bars: bars.collect(), footer: footer.unwrap_or_default() }
+}
+
+/// The sheet's working, and the rules in force.
+pub fn rules(odds: &Odds, setup: &Setup) -> Document {
+    let mut document = Document::default();
+    let working = odds.sheet.lines.iter().map(|line| line.working());
+    document.add(Block::Facts("Sheet", working.chain(odds.sheet.notes.iter().cloned()).collect()));
+    document.append(rules_in_force(setup));
+    document
+}
+
+pub fn rules_in_force(setup: &Setup) -> Document {
+    let mut document = Document::default();
+    let pairs =
+        |values: &crate::games::Values| values.0.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+    document.add(Block::Facts("Series", pairs(&setup.series_values())));
+    document.add(Block::Facts("Rulings", pairs(&setup.rulings)));
+    let rules = setup.house_rules.iter().map(|rule| rule.name.clone());
+    document.add(Block::Facts("House", rules.chain(super::explain::table_changes(setup)).collect()));
+    document
+}

@@ -1,0 +1,231 @@
+//! Several results of one attempt: a grid of them, and how each differs from the first.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::{card, difference, heading};
+use crate::analysis::{Answer, Basis, CellOdds, Difference, Odds};
+use crate::report::{Block, Document, Grid, Text, Tone, figures};
+use crate::words::counted;
+
+/// A lead names the change of each result, up to this many.
+const NAMED: usize = 3;
+
+/// What tells a cell from the others that it is shown with.
+fn name(cell: &CellOdds, members: &[&CellOdds], is_one_scenario: bool) -> String {
+    if is_one_scenario {
+        return cell.label.to_string();
+    }
+    let is_unique = members.iter().filter(|other| other.title == cell.title).count() == 1;
+    if is_unique { cell.title.clone() } else { cell.path.clone() }
+}
+
+fn allowed<'a>(members: &[&'a CellOdds]) -> impl Iterator<Item = (&'a CellOdds, &'a Odds)> + Clone {
+    members.iter().filter_map(|cell| Some((*cell, cell.odds.as_ref().ok()?)))
+}
+
+pub fn basis(members: &[&CellOdds]) -> Basis {
+    allowed(members).fold(Basis::Exact, |basis, (_, odds)| basis.with(odds.basis))
+}
+
+pub fn comparison(members: &[&CellOdds], is_one_scenario: bool) -> Document {
+    let first = members[0];
+    let title = if is_one_scenario {
+        first.title.clone()
+    } else {
+        format!("{} of {}", counted(members.len(), "scenario"), first.attempt)
+    };
+    let mut document = super::opening(&title, &Default::default(), first.attempt, basis(members));
+    document.append(summary(members, is_one_scenario));
+    document.append(differences(members, is_one_scenario));
+    document.append(refusals(members));
+    document.append(shared_rules(members, is_one_scenario));
+    document
+}
+
+/// The rules in force in the first result, and any that are different in the others.
+fn shared_rules(members: &[&CellOdds], is_one_scenario: bool) -> Document {
+    let facts = |cell: &CellOdds| cell.setup.as_ref().map(card::rules_in_force).unwrap_or_default();
+    let items = |document: &Document| {
+        let items = document
+            .0
+            .iter()
+            .flat_map(|block| if let Block::Facts(_, items) = block { items.clone() } else { Vec::new() });
+        items.collect::<Vec<_>>()
+    };
+    let Some((first, _)) = allowed(members).next() else { return Document::default() };
+    let (mut document, mut named) = (facts(first), IndexSet::new());
+    let usual = items(&document);
+    // What [vary] changes is in each cell's name already, so one cell speaks for each variant or scenario.
+    let others = allowed(members).filter(|(cell, _)| named.insert((&cell.path, cell.label.name()))).skip(1).filter_map(
+        |(cell, _)| {
+            let own = items(&facts(cell));
+            let added = own.iter().filter(|item| !usual.contains(item)).cloned();
+            let dropped = usual
+                .iter()
+                .filter(|item| !own.contains(item) && !item.contains(" = "))
+                .map(|item| format!("without {item}"));
+            let changes: Vec<String> = added.chain(dropped).collect();
+            let name = if is_one_scenario { cell.label.name() } else { name(cell, members, false) };
+            (!changes.is_empty()).then(|| format!("{name}: {}", changes.join("; ")))
+        },
+    );
+    document.add(Block::Facts("But in", others.collect()));
+    document
+}
+
+fn lead(members: &[&CellOdds], is_one_scenario: bool) -> String {
+    let name = |cell: &CellOdds| name(cell, members, is_one_scenario);
+    let said = |(cell, odds): (&CellOdds, &Odds)| format!("{} ({})", figures::bare_percent(odds.success()), name(cell));
+    let all: Vec<_> = allowed(members).collect();
+    let moved = |(cell, _): &(&CellOdds, &Odds)| {
+        let success = cell.differences.first()?;
+        Some(match success.change.filter(|_| success.is_better().is_some()) {
+            Some(change) => format!("{} changes it by {} points", name(cell), figures::change(change, true)),
+            None => format!("{} ties", name(cell)),
+        })
+    };
+    let order = |a: &(&CellOdds, &Odds), b: &(&CellOdds, &Odds)| a.1.success().value.total_cmp(&b.1.success().value);
+    match &all[..] {
+        [] => "The rules allow none of these.".into(),
+        [only] => format!("Only one of these is allowed, and its chance of success is {}.", said(*only)),
+        [first, others @ ..] if all.len() <= NAMED => {
+            format!("Success is {}; {}.", said(*first), crate::words::listed(others.iter().filter_map(moved), "and"))
+        }
+        [first, others @ ..]
+            if others.iter().all(|(cell, _)| cell.differences.first().and_then(Difference::is_better).is_none()) =>
+        {
+            format!("Success is {}, and all the others tie with it.", said(*first))
+        }
+        [first, ..] => {
+            let (lowest, highest) = (all.iter().copied().min_by(order), all.iter().rev().copied().max_by(order));
+            format!("Success runs from {} to {}.", said(lowest.unwrap_or(*first)), said(highest.unwrap_or(*first)))
+        }
+    }
+}
+
+/// The plain sentence, and the results side by side.
+pub fn summary(members: &[&CellOdds], is_one_scenario: bool) -> Document {
+    let mut document = Document::default();
+    document.add(Block::Lead(lead(members, is_one_scenario).into()));
+    let Some((_, first)) = allowed(members).next() else { return document };
+    if members.iter().all(|cell| cell.label.varied.len() >= 2) {
+        for question in std::iter::once("P(success)")
+            .chain(first.answers.iter().map(|answer| answer.question.as_str()))
+            .collect::<IndexSet<_>>()
+        {
+            for (name, cells) in planes(members) {
+                let caption =
+                    [crate::words::capitalised(&heading(question)), name].into_iter().filter(|part| !part.is_empty());
+                document.table(2, caption.collect::<Vec<_>>().join(": "), matrix(&cells, question));
+            }
+        }
+        return document;
+    }
+
+    let rows: Vec<Vec<Answer>> =
+        members.iter().map(|cell| cell.odds.as_ref().map(|odds| odds.compared(&[])).unwrap_or_default()).collect();
+    let questions: IndexSet<&str> = rows.iter().flatten().map(|answer| answer.question.as_str()).collect();
+    let mut grid = Grid::new([""]).figures(questions.iter().map(|question| heading(question)));
+    for (cell, answers) in members.iter().zip(&rows) {
+        let figure = |question: &&str| {
+            answers.iter().find(|answer| answer.question == *question).map(figures::answer).unwrap_or_default().into()
+        };
+        let figures: Vec<Text> = if answers.is_empty() {
+            vec![Text::toned("not allowed", Tone::Faint)]
+        } else {
+            questions.iter().map(figure).collect()
+        };
+        grid.row([name(cell, members, is_one_scenario).into()].into_iter().chain(figures));
+    }
+    document.add(Block::Table(grid));
+    document
+}
+
+/// The cells in groups that differ only in their last two varied keys, each with what sets it apart.
+pub fn planes<'a>(members: &[&'a CellOdds]) -> IndexMap<String, Vec<&'a CellOdds>> {
+    let mut planes: IndexMap<String, Vec<&CellOdds>> = IndexMap::new();
+    for cell in members {
+        let mut label = cell.label.clone();
+        label.varied.truncate(label.varied.len().saturating_sub(2));
+        planes.entry(label.to_string()).or_default().push(cell);
+    }
+    planes
+}
+
+/// A plane's cells as rows, with the key of the rows and that of the columns.
+pub fn rows_of<'a, 'b>(cells: &'b [&'a CellOdds]) -> (&'a str, &'a str, impl Iterator<Item = &'b [&'a CellOdds]>) {
+    let at = cells[0].label.varied.len() - 2;
+    let keys = &cells[0].label.varied[at..];
+    (&keys[0].0, &keys[1].0, cells.chunk_by(move |a, b| a.label.varied[at] == b.label.varied[at]))
+}
+
+/// A cell's value of the last varied key, or of the one so many before it.
+pub fn varied(cell: &CellOdds, from_last: usize) -> String {
+    cell.label.varied.iter().nth_back(from_last).map(|(_, value)| value.to_string()).unwrap_or_default()
+}
+
+fn matrix(cells: &[&CellOdds], question: &str) -> Grid {
+    let (down, across, rows) = rows_of(cells);
+    let rows: Vec<_> = rows.collect();
+    let mut grid = Grid::new([format!("{down} ↓  {across} →")]).figures(rows[0].iter().map(|cell| varied(cell, 0)));
+    for row in rows {
+        let figure = |cell: &&CellOdds| match &cell.odds {
+            Ok(odds) => odds
+                .answers
+                .iter()
+                .find(|answer| answer.question == question)
+                .map_or_else(|| figures::percent(odds.success()), figures::answer)
+                .into(),
+            Err(_) => Text::toned("not allowed", Tone::Faint),
+        };
+        grid.row([varied(row[0], 1).into()].into_iter().chain(row.iter().map(figure)));
+    }
+    grid
+}
+
+pub fn differences(members: &[&CellOdds], is_one_scenario: bool) -> Document {
+    let mut document = Document::default();
+    let (Some((first, _)), others) =
+        (allowed(members).next(), || members.iter().filter(|cell| !cell.differences.is_empty()))
+    else {
+        return document;
+    };
+    let all = || others().flat_map(|cell| &cell.differences);
+    let moves: IndexSet<&str> =
+        all().filter(|each| each.is_better().is_some()).map(|each| each.answer.question.as_str()).collect();
+    let questions: IndexSet<&str> = all().map(|each| each.answer.question.as_str()).collect();
+    let (shown, tied): (Vec<&str>, Vec<&str>) =
+        questions.iter().partition(|&question| moves.contains(question) || *question == "P(success)");
+
+    let mut grid = Grid::new([""]).figures(shown.iter().map(|question| heading(question)));
+    for cell in others() {
+        let moved = |question: &&str| {
+            cell.differences.iter().find(|each| each.answer.question == *question).map(difference).unwrap_or_default()
+        };
+        grid.row([name(cell, members, is_one_scenario).into()].into_iter().chain(shown.iter().map(moved)));
+    }
+    document.table(2, format!("Difference from {} (chances in points)", name(first, members, is_one_scenario)), grid);
+    if !tied.is_empty() {
+        document.note(format!(
+            "A tie throughout: {}.",
+            tied.iter().map(|question| heading(question)).collect::<Vec<_>>().join(", ")
+        ));
+    }
+    document
+}
+
+/// Why cells are not allowed, each reason once.
+pub fn refusals(members: &[&CellOdds]) -> Document {
+    let mut reasons: IndexMap<String, Vec<&CellOdds>> = IndexMap::new();
+    members.iter().for_each(|cell| {
+        drop(cell.odds.as_ref().map_err(|refusal| reasons.entry(refusal.summary()).or_default().push(cell)))
+    });
+    let mut grid = Grid::new(["", ""]);
+    for (reason, cells) in reasons {
+        let more = if cells.len() > 1 { format!(" and {} more", cells.len() - 1) } else { String::new() };
+        grid.row([format!("{}{more}", cells[0].label), reason]);
+    }
+    let mut document = Document::default();
+    document.table(2, "Not allowed", grid);
+    document
+}

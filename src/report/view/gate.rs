@@ -1,0 +1,192 @@
+//! What `check` found, for people and as a flat list for CI formats.
+
+use super::titled;
+use crate::analysis::{Baseline, CheckResult, Checked, Drift, Drifted, Estimate, Gate, Status};
+use crate::report::{Block, Document, Grid, Text, Tone, figures};
+use crate::words::{counted, listed};
+
+/// The most rows in a table of a pull request's comment, which has a limit on its length.
+const MOST_COMMENTED: usize = 50;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Severity {
+    Pass,
+    Notice,
+    Failure,
+    Error,
+}
+
+pub struct Finding {
+    pub severity: Severity,
+    /// The scenario and cell.
+    pub subject: String,
+    pub name: String,
+    pub message: String,
+    /// A file and a line.
+    pub place: Option<(String, usize)>,
+}
+
+/// The claim, and what was found.
+fn found(check: &CheckResult) -> String {
+    let basis = check.basis.trials().map_or("exact".into(), |trials| counted(trials as usize, "trial"));
+    match &check.checked {
+        Checked::Claim(claim, Ok(answer)) if check.status == Status::Undecided => {
+            format!("{claim} is undecided: it is {}, too close to tell after {basis}", figures::answer(answer))
+        }
+        Checked::Claim(claim, Ok(answer)) => {
+            format!(
+                "{claim}{} it is {} ({basis})",
+                if check.status.fails() { ", but" } else { ":" },
+                figures::answer(answer)
+            )
+        }
+        Checked::Claim(_, Err(reason)) => format!("not allowed: {reason}"),
+        Checked::Row(row, against, verdict) => format!("{row} is {} against {against} ({basis})", verdict.words()),
+    }
+}
+
+/// What it was, what it is, and the change.
+fn movement(moved: &Drifted) -> [String; 3] {
+    let figure = if moved.is_chance { figures::percent } else { figures::amount };
+    let change = |now: Estimate| {
+        figures::change(now.less(moved.was), moved.is_chance) + if moved.is_chance { " points" } else { "" }
+    };
+    [figure(moved.was), moved.now.map_or("gone".into(), figure), moved.now.map(change).unwrap_or_default()]
+}
+
+pub fn findings(gate: &Gate) -> Vec<Finding> {
+    let place = |place: &crate::problem::Place| (place.source.name.clone(), place.line());
+    let errors = gate.problems().map(|problem| Finding {
+        severity: Severity::Error,
+        subject: problem.place.as_ref().map_or("craftodds".into(), |place| place.source.name.clone()),
+        name: "The scenario is sound".into(),
+        message: [Some(&problem.message), problem.remedy.as_ref()]
+            .into_iter()
+            .flatten()
+            .cloned()
+            .collect::<Vec<_>>()
+            .join("; "),
+        place: problem.place.as_ref().map(place),
+    });
+    let checks = gate.checks.iter().map(|check| Finding {
+        severity: match check.status {
+            Status::Passed => Severity::Pass,
+            Status::NotAllowed => Severity::Notice,
+            Status::Failed | Status::Undecided => Severity::Failure,
+        },
+        subject: titled(&check.title, &check.label),
+        name: check.name.clone(),
+        message: found(check),
+        place: Some(place(&check.place)),
+    });
+    let mut findings: Vec<Finding> = errors.chain(checks).collect();
+    let Some(drift) = &gate.drift else { return findings };
+    let mut add = |severity, key: &String, name: &str, message: String| {
+        let file = gate.files.get(key.split(Baseline::SEPARATOR).next().unwrap_or(key));
+        findings.push(Finding {
+            severity,
+            subject: key.clone(),
+            name: name.into(),
+            message,
+            place: file.map(|file| (file.clone(), 1)),
+        });
+    };
+    for moved in &drift.drifted {
+        let [was, now, change] = movement(moved);
+        add(
+            Severity::Failure,
+            &moved.key,
+            &format!("{} has not drifted", moved.question),
+            format!("{} was {was} and is {now} {change}", moved.question).trim().into(),
+        );
+    }
+    drift.gone.iter().for_each(|key| {
+        add(Severity::Failure, key, "The result is still there", "this result is in the baseline, but has gone".into())
+    });
+    drift
+        .new
+        .iter()
+        .for_each(|key| add(Severity::Notice, key, "A new result", "this result is not in the baseline".into()));
+    let moved: foldhash::HashSet<&String> = drift.drifted.iter().map(|moved| &moved.key).collect();
+    drift
+        .compared
+        .iter()
+        .filter(|key| !moved.contains(key))
+        .for_each(|key| add(Severity::Pass, key, "No drift", "as in the baseline".into()));
+    findings
+}
+
+/// One sentence, with no text of the user's in it.
+pub fn summary(gate: &Gate) -> String {
+    let decided = gate.checks.iter().filter(|check| check.status != Status::NotAllowed).count();
+    let mut parts = Vec::new();
+    match gate.checks.iter().filter(|check| check.status.fails()).count() {
+        _ if decided == 0 => {}
+        0 => parts.push(format!("{} passed", counted(decided, "check"))),
+        failed => parts.push(format!("{failed} of {} failed", counted(decided, "check"))),
+    }
+    if let Some(drift) = &gate.drift {
+        parts.push(match drift.drifted.len() {
+            0 => format!("nothing drifted in {}", counted(drift.compared.len(), "result")),
+            figures => format!("{} drifted", counted(figures, "figure")),
+        });
+        parts.extend((!drift.gone.is_empty()).then(|| format!("{} gone", counted(drift.gone.len(), "result"))));
+        parts.extend((!drift.new.is_empty()).then(|| counted(drift.new.len(), "new result")));
+    }
+    parts.extend(
+        (!gate.errors.is_empty()).then(|| format!("{} could not be checked", counted(gate.errors.len(), "file"))),
+    );
+    let detail = if parts.is_empty() { "there were no claims to check".into() } else { listed(parts, "and") };
+    format!("{}: {detail}.", if gate.passes() { "Passed" } else { "Failed" })
+}
+
+pub fn checks_table<'a>(checks: impl Iterator<Item = &'a CheckResult>, with_titles: bool) -> Grid {
+    let mut grid = Grid::new(["", "Check", "Found"]);
+    for check in checks {
+        let status = match check.status {
+            Status::Passed => Text::toned("passed", Tone::Good),
+            Status::Failed => Text::toned("FAILED", Tone::Bad),
+            Status::Undecided => Text::toned("UNDECIDED", Tone::Bad),
+            Status::NotAllowed => Text::toned("skipped", Tone::Faint),
+        };
+        let cell = if with_titles { titled(&check.title, &check.label) } else { check.label.to_string() };
+        let at =
+            if with_titles { format!(" at {}:{}", check.place.source.name, check.place.line()) } else { String::new() };
+        let name = if cell.is_empty() { check.name.clone() } else { format!("{} ({cell}){at}", check.name) };
+        grid.row([status, name.into(), found(check).into()]);
+    }
+    grid
+}
+
+fn drift_tables(drift: &Drift) -> [(&'static str, Grid); 3] {
+    let mut drifted = Grid::new(["Result", "Figure"]).figures(["Was", "Now", "Change"]);
+    drift
+        .drifted
+        .iter()
+        .for_each(|moved| drifted.row([moved.key.clone(), moved.question.clone()].into_iter().chain(movement(moved))));
+    let keys =
+        |keys: &[String]| Grid { rows: keys.iter().map(|key| vec![key.into()]).collect(), ..Grid::new(["Result"]) };
+    [("Drift, largest first", drifted), ("Gone", keys(&drift.gone)), ("New", keys(&drift.new))]
+}
+
+/// Only what failed or changed. As a comment, it also holds the errors, and its tables are cut short.
+pub fn gate(gate: &Gate, as_comment: bool) -> Document {
+    let mut document = Document::default();
+    document.add(Block::Lead(Text::toned(summary(gate), if gate.passes() { Tone::Good } else { Tone::Bad })));
+    let mut errors = Grid::new(["File", "Problem"]);
+    for error in findings(gate).into_iter().filter(|finding| as_comment && finding.severity == Severity::Error) {
+        errors.row([error.place.map(|(file, line)| format!("{file}:{line}")).unwrap_or_default(), error.message]);
+    }
+    let failed = checks_table(gate.checks.iter().filter(|check| check.status.fails()), true);
+    for (heading, mut grid) in
+        [("Errors", errors), ("Failed checks", failed)].into_iter().chain(gate.drift.iter().flat_map(drift_tables))
+    {
+        let more = if as_comment { grid.rows.len().saturating_sub(MOST_COMMENTED) } else { 0 };
+        grid.rows.truncate(grid.rows.len() - more);
+        document.table(3, heading, grid);
+        if more > 0 {
+            document.note(format!("And {more} more."));
+        }
+    }
+    document
+}
