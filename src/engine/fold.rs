@@ -1,18 +1,21 @@
 //! Folds statements that stand alone into one draw from a table of their results.
 //!
 //! A run of statements stands alone when it reads little from outside, apart from totals that it only adds to.
-//! Folding stays within one step, or one step that is retried until it works, and never takes in all the dice
-//! of a trial. So a simulated trial still plays each of its steps in order, on fresh random numbers.
+//! Folding stays within one step, or one step that is retried until it works or a small supply runs out, and never
+//! takes in all the dice of a trial. So a simulated trial still plays each of its steps in order, on fresh random numbers.
 
 use std::sync::Arc;
 
 use super::exact::Solver;
+use super::simulate::is_quick_to_draw;
 use crate::dice::Table;
 use crate::procedure::passes::{Faults, KnownRanges, Liveness, Program, VarSet};
 use crate::procedure::{Chance, Draw, Expr, Folded, Label, Loop, Op, Operand, Scene, SiteId, Stmt, Var, walk};
 
 /// The most tables that the exact solver makes for one run of statements, other than a whole attempt.
 const MOST_TABLES: u64 = 64;
+/// The most states that a retried step may pass from one try to the next, such as its spare gems.
+const MOST_SUPPLY: u64 = 4;
 /// The most statements in a run, which keeps the search linear.
 const LONGEST_RUN: usize = 100;
 /// The transitions that the simulator spends on one table, and on all of them.
@@ -26,7 +29,7 @@ const FIRST_LABEL: u32 = 1 << 30;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
-    /// Tables are made now, and only for statements that read nothing that varies.
+    /// Tables are made now, and only for statements that read nothing that varies but such a supply.
     Simulation,
     /// Tables are made as they are needed, for each set of values read.
     Solving,
@@ -125,7 +128,11 @@ impl Folder<'_> {
             self.note(&rest[0], &mut usage, &mut Vec::new());
             return vec![(1, usage)];
         }
-        let most_tables = if within.purpose == Purpose::Solving { MOST_TABLES } else { 1 };
+        let most_tables = match within.purpose {
+            Purpose::Solving => MOST_TABLES,
+            Purpose::Simulation if rest[0].loops() => MOST_SUPPLY,
+            Purpose::Simulation => 1,
+        };
         let mut runs: Vec<(usize, Usage)> = Vec::new();
         for (length, stmt) in (1..=LONGEST_RUN).zip(rest) {
             let steps_before = usage.steps;
@@ -197,12 +204,13 @@ impl Folder<'_> {
         open.truncate(opened);
     }
 
-    /// Whether there is a loop outside any step in which a round reads what an earlier round set.
+    /// Whether there is a loop outside any step whose rounds pass on more than a small supply.
     fn has_loop_with_memory(&self, stmt: &Stmt) -> bool {
         if let Stmt::Loop(_) = stmt {
             let mut usage = self.no_usage();
             self.note(stmt, &mut usage, &mut Vec::new());
-            if usage.written.intersection(&usage.read).any(|var| self.liveness.before(stmt).contains(var)) {
+            let remembered = usage.written.intersection(&usage.read).filter(|&var| self.liveness.before(stmt).contains(var));
+            if remembered.map(|var| self.ranges.in_rounds_of(stmt, Var(var as u32)).len()).fold(1, u64::saturating_mul) > MOST_SUPPLY {
                 return true;
             }
         }
@@ -259,23 +267,33 @@ impl Folder<'_> {
             into.push(way_out);
         }
 
-        let arguments = parameters.iter().map(|&var| var.into()).collect();
         let folded = Folded { parameters, body, results };
-        let chance = match within.purpose {
-            Purpose::Solving => Chance::Folded(Arc::new(folded)),
-            Purpose::Simulation => Chance::Table(self.table(&folded, usage)?),
+        let (chance, arguments) = match within.purpose {
+            Purpose::Solving => {
+                let arguments = folded.parameters.iter().map(|&var| var.into()).collect();
+                (Chance::Folded(Arc::new(folded)), arguments)
+            }
+            Purpose::Simulation => self.tables(&folded, &run[0], usage)?,
         };
         after.insert(0, Stmt::Draw(Box::new(Draw { chance, arguments, into, site: SiteId::BUILT_IN })));
         Some(after)
     }
 
-    /// The run's table, if it is quick to make and quicker to draw from than the run is to play.
+    /// The run's tables and the number that picks one, if they are quick to make and quicker than the run to play.
     ///
     /// A run that can fault has none: whether a trial ever reaches the fault is for the simulator to find.
-    fn table(&mut self, folded: &Folded, usage: &Usage) -> Option<Arc<Table>> {
+    fn tables(&mut self, folded: &Folded, first: &Stmt, usage: &Usage) -> Option<(Chance, Vec<Expr>)> {
+        let (mut cases, mut which) = (vec![Vec::new()], Expr::from(0));
+        for &var in &folded.parameters {
+            let range = self.ranges.before(first, var);
+            let with = |case: Vec<i32>| (range.low..=range.high).map(move |value| [&case[..], &[value]].concat());
+            cases = cases.into_iter().flat_map(with).collect();
+            which = which * range.len() as i32 + (var - range.low);
+        }
         let mut solver = Solver::new(self.variables, TABLE_BUDGET.min(self.budget), UNSEEN);
-        let table = solver.tabulate(folded, &[]);
+        let tables: Result<Vec<Arc<Table>>, _> = cases.iter().map(|case| solver.tabulate(folded, case)).collect();
         self.budget = self.budget.saturating_sub(solver.spent());
-        table.ok().filter(|table| usage.draws != 2 || usage.loops > 0 || super::simulate::is_quick_to_draw(table))
+        let tables = tables.ok().filter(|tables| usage.draws != 2 || usage.loops > 0 || is_quick_to_draw(tables))?;
+        Some((Chance::Tables(tables), vec![which]))
     }
 }

@@ -333,18 +333,19 @@ impl<'a> Builder<'a> {
     /// Writes one pass of a step, with the house rules that attach to it.
     pub fn step(&mut self, step: &Step, write: impl FnOnce(&mut Self)) {
         let outer = self.ending;
-        let replaced = self.rules.iter().any(|rule| rule.step == step.name && rule.timing == Timing::InsteadOf);
+        let has = |timing| self.rules.iter().any(|rule| rule.step == step.name && rule.timing == timing);
+        let (is_replaced, is_followed) = (has(Timing::InsteadOf), has(Timing::After));
+        let own = |b: &mut Self, ending: Label| {
+            b.ending = ending;
+            if is_replaced { b.splice(step, Timing::InsteadOf, ending) } else { write(b) }
+            b.ending = outer;
+        };
         let scene = self.nested(|b| {
             b.splice(step, Timing::Before, b.procedure.exit);
-            b.block(|b, pending| {
-                b.ending = pending;
-                if replaced {
-                    b.splice(step, Timing::InsteadOf, pending)
-                } else {
-                    write(b)
-                }
-                b.ending = outer;
-            });
+            if !is_followed {
+                return own(b, outer);
+            }
+            b.block(own);
             b.splice(step, Timing::After, b.procedure.exit);
             b.leave_if(OUTCOME.is_not(0), outer);
         });

@@ -55,8 +55,8 @@ pub enum Chance {
     Roll(Roll),
     /// Statements that the exact solver turns into a table for each set of arguments that it meets.
     Folded(Arc<Folded>),
-    /// Statements that have been turned into a table.
-    Table(Arc<Table>),
+    /// Statements that have been turned into tables. The one argument says which to draw from.
+    Tables(Vec<Arc<Table>>),
 }
 
 /// Real dice, whose numbers are positions in the draw's arguments.

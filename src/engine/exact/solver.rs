@@ -144,7 +144,7 @@ impl Solver {
         }
         let table = match &draw.chance {
             Chance::Folded(folded) => self.tabulate(folded, arguments)?,
-            Chance::Table(table) => table.clone(),
+            Chance::Tables(tables) => tables[arguments[0] as usize].clone(),
             Chance::Roll(roll) => roll.table(arguments, draw.site)?,
         };
         self.spend(TABLE_COST)?;

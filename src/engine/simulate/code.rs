@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::key::{Layout, Seen};
-use super::sampler::{Alias, Sampler, slots_for};
+use super::sampler::Sampler;
 use crate::dice::Table;
 use crate::procedure::{Op, Roll, SiteId};
 
-/// The most tables, and slots in all, that are laid side by side for one roll.
-const BANK_TABLES: u32 = 4096;
-const BANK_SLOTS: usize = 1 << 18;
+/// The most tables, and rows in all, that are kept ready for one roll.
+const READY_TABLES: u32 = 1024;
+const READY_ROWS: usize = 1 << 18;
 
 /// The index of a column.
 pub type Register = usize;
@@ -53,7 +53,8 @@ pub enum Instruction {
         guard: Operand,
         site: SiteId,
     },
-    Draw(Box<FixedDraw>),
+    /// Draws from the table that the operand picks.
+    Draw(Box<Draw>, Operand),
     Roll(Box<VariedRoll>),
     /// Starts a loop, whose `Round` comes next.
     Enter(SiteId),
@@ -66,13 +67,21 @@ pub enum Instruction {
     },
 }
 
+/// What a draw writes to one column.
 #[derive(Debug)]
-pub struct FixedDraw {
-    pub sampler: Sampler,
-    /// A word for each row of the table, padded to the sampler's slots, and the column that gets it.
-    pub words: Vec<(Vec<i32>, Register)>,
+pub struct Output {
+    pub by_row: Vec<i32>,
+    pub by_slot: Vec<i32>,
+    pub to: Register,
 }
 
+#[derive(Debug)]
+pub struct Draw {
+    pub sampler: Sampler,
+    pub outputs: Vec<Output>,
+}
+
+/// A roll whose dice differ from lane to lane. It has tables ready for the dice that a pilot run met.
 #[derive(Debug)]
 pub struct VariedRoll {
     /// Tells this roll from the others, in the pilot run and after it.
@@ -81,23 +90,11 @@ pub struct VariedRoll {
     pub arguments: Vec<Operand>,
     pub guard: Operand,
     pub site: SiteId,
-    pub bank: Bank,
-    /// The parts that are read: a column of the roll's table, and the column that gets it.
-    pub parts: Vec<(usize, Register)>,
-}
-
-/// The tables of one roll for the dice that it usually has, side by side.
-///
-/// After them stands one that always draws its last slot, for the lanes whose dice have no table here.
-#[derive(Debug)]
-pub struct Bank {
-    /// Over the arguments that are not constant.
+    /// Picks a table from the arguments that are not constant.
     pub layout: Layout,
-    pub slots: usize,
-    pub cells: Vec<i32>,
-    /// For each column of the roll's table, its value in each slot.
-    pub values: Vec<Vec<i32>>,
-    pub tables: Vec<(Arc<Table>, Sampler)>,
+    pub draw: Draw,
+    /// The column of the roll's table that each output is.
+    pub parts: Vec<usize>,
 }
 
 #[derive(Debug)]
@@ -122,38 +119,30 @@ pub struct Code {
     pub outputs: Vec<Operand>,
 }
 
-impl Bank {
-    /// `met` holds the arguments with which the pilot run made the roll.
-    pub fn new(roll: &Roll, arguments: &[Operand], met: &[Vec<i32>]) -> Self {
-        let varied: Vec<usize> =
-            (0..arguments.len()).filter(|&at| matches!(arguments[at], Operand::Column(_))).collect();
-        let seen: Option<Vec<Seen>> = varied.iter().map(|&at| Seen::of(met.iter().map(|one| one[at]))).collect();
-        let filled = seen.zip(met.first()).and_then(|(seen, example)| {
-            let layout = Layout::new(&seen, BANK_TABLES);
-            let table = |key| {
-                let mut arguments = example.clone();
-                varied.iter().zip(&layout.axes).for_each(|(&at, axis)| arguments[at] = axis.value(key));
-                roll.table(&arguments, SiteId::BUILT_IN).ok()
-            };
-            let tables: Vec<Arc<Table>> = (0..layout.cells).map(table).collect::<Option<_>>()?;
-            let slots = tables.iter().map(|table| slots_for(table)).max()?;
-            (slots * tables.len() <= BANK_SLOTS).then(|| Self::of(roll, layout, tables, slots))
-        });
-        filled.unwrap_or_else(|| Self::of(roll, Layout::empty(), Vec::new(), 8))
+impl Draw {
+    /// `outputs` pairs a number for each row of the tables with the column that is to get it.
+    pub fn new(tables: &[Arc<Table>], has_blank: bool, outputs: Vec<(Vec<i32>, Register)>) -> Self {
+        let sampler = Sampler::new(tables, has_blank);
+        let outputs = outputs.into_iter().map(|(by_row, to)| Output { by_slot: sampler.by_slot(&by_row), by_row, to });
+        Self { outputs: outputs.collect(), sampler }
     }
+}
 
-    fn of(roll: &Roll, layout: Layout, tables: Vec<Arc<Table>>, slots: usize) -> Self {
-        let size = ((tables.len() + 1) * slots).next_power_of_two();
-        let values = (0..roll.parts.len()).map(|column| {
-            let padded =
-                |table: &Arc<Table>| table.column(column).chain(std::iter::repeat(0)).take(slots).collect::<Vec<_>>();
-            tables.iter().flat_map(padded).chain(std::iter::repeat(0)).take(size).collect()
-        });
-        let values = values.collect();
-        let tables: Vec<_> = tables.into_iter().map(|table| (table.clone(), Sampler::new(&table, slots))).collect();
-        let mut cells: Vec<i32> =
-            tables.iter().flat_map(|(_, Sampler { likely: Alias { cells }, .. })| cells).copied().collect();
-        cells.resize(size, slots as i32 - 1);
-        Self { layout, slots, cells, values, tables }
-    }
+/// The tables to have ready for a roll that a pilot run made with the arguments in `met`, and how to pick one.
+pub fn ready_tables(roll: &Roll, arguments: &[Operand], met: &[Vec<i32>]) -> (Layout, Vec<Arc<Table>>) {
+    let varied: Vec<usize> = (0..arguments.len()).filter(|&at| matches!(arguments[at], Operand::Column(_))).collect();
+    let seen: Option<Vec<Seen>> = varied.iter().map(|&at| Seen::of(met.iter().map(|one| one[at]))).collect();
+    let ready = seen.zip(met.first()).and_then(|(seen, example)| {
+        let (layout, mut rows) = (Layout::new(&seen, READY_TABLES), 0);
+        let table = |key| {
+            let mut arguments = example.clone();
+            varied.iter().zip(&layout.axes).for_each(|(&at, axis)| arguments[at] = axis.value(key));
+            let table = roll.table(&arguments, SiteId::BUILT_IN).ok()?;
+            rows += table.len();
+            (rows <= READY_ROWS).then_some(table)
+        };
+        let tables = (0..layout.cells).map(table).collect::<Option<_>>()?;
+        Some((layout, tables))
+    });
+    ready.unwrap_or_else(|| (Layout::empty(), Vec::new()))
 }

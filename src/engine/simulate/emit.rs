@@ -1,10 +1,11 @@
 //! Turns a graph into instructions, reusing columns so that the live ones stay in the processor's nearest cache.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
-use super::code::{Bank, Code, FixedDraw, Instruction, Operand, Register, Round, VariedRoll};
+use super::code::{Code, Draw, Instruction, Operand, Register, Round, VariedRoll, ready_tables};
 use super::graph::{Graph, Node, Pure, Value};
-use super::sampler::{Sampler, slots_for};
 use crate::dice::Table;
 use crate::procedure::SiteId;
 
@@ -131,13 +132,15 @@ impl Emitter<'_> {
             }
             Node::Roll { roll, arguments, guard, site } => {
                 let arguments: Vec<Operand> = arguments.iter().map(|&argument| self.operand(argument)).collect();
-                let bank = Bank::new(roll, &arguments, self.met.get(&value.0).map_or(&[], Vec::as_slice));
-                let parts =
-                    self.parts(value).into_iter().map(|part| (self.index_of(part), self.define(part))).collect();
+                let (layout, tables) = ready_tables(roll, &arguments, self.met.get(&value.0).map_or(&[], Vec::as_slice));
+                let by_row = |part: usize| tables.iter().flat_map(|table| table.column(part)).collect();
+                let parts: Vec<usize> = self.parts(value).into_iter().map(|part| self.index_of(part)).collect();
+                let outputs = self.parts(value).into_iter().zip(&parts).map(|(part, &index)| (by_row(index), self.define(part)));
+                let draw = Draw::new(&tables, true, outputs.collect());
                 let (id, roll, guard, site) = (value.0, roll.clone(), self.operand(*guard), *site);
-                Instruction::Roll(Box::new(VariedRoll { id, roll, arguments, guard, site, bank, parts }))
+                Instruction::Roll(Box::new(VariedRoll { id, roll, arguments, guard, site, layout, draw, parts }))
             }
-            Node::Row(table) => return self.draw(value, table),
+            Node::Row(tables, which) => return self.draw(value, tables, self.operand(*which)),
             Node::Loop { carried, body, rounds, site } => return self.repeat(value, carried, body, *rounds, *site),
             Node::Pure(Pure::Const(_) | Pure::Column(..)) | Node::Carried { .. } | Node::Part(..) => return,
         };
@@ -152,7 +155,7 @@ impl Emitter<'_> {
     }
 
     /// Draws a row, with all the numbers wanted of it packed into as few words as will hold them.
-    fn draw(&mut self, row: Value, table: &Table) {
+    fn draw(&mut self, row: Value, tables: &[Arc<Table>], which: Operand) {
         let bits = |value: Value| self.graph.range(value).len().next_power_of_two().ilog2();
         let mut packs: Vec<Vec<Value>> = Vec::new();
         for value in self.parts(row).into_iter().chain(self.outputs.contains(&row).then_some(row)) {
@@ -167,26 +170,26 @@ impl Emitter<'_> {
             _ => index as i32,
         };
 
-        let slots = slots_for(table);
+        let rows = self.graph.range(row).len() as usize;
         let (mut words, mut fields, mut packed) = (Vec::new(), Vec::new(), Vec::new());
         for pack in packs {
-            let mut word = vec![0; table.len().max(slots)];
+            let mut word = vec![0; rows];
             if let [only] = pack[..] {
-                (0..table.len()).for_each(|index| word[index] = cell(only, index));
+                (0..rows).for_each(|index| word[index] = cell(only, index));
                 words.push((word, self.define(only)));
                 continue;
             }
             let (from, mut shift) = (self.register(), 0);
             for value in pack {
                 let (low, mask) = (self.graph.range(value).low, ((1u32 << bits(value)) - 1) as i32);
-                (0..table.len()).for_each(|index| word[index] |= (cell(value, index) - low) << shift);
+                (0..rows).for_each(|index| word[index] |= (cell(value, index) - low) << shift);
                 fields.push(Instruction::Field { from, shift, mask, low, to: self.define(value) });
                 shift += bits(value);
             }
             words.push((word, from));
             packed.push(from);
         }
-        self.push(Instruction::Draw(Box::new(FixedDraw { sampler: Sampler::new(table, slots), words })));
+        self.push(Instruction::Draw(Box::new(Draw::new(tables, false, words)), which));
         self.code.instructions.append(&mut fields);
         self.free.append(&mut packed);
     }

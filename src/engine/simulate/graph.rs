@@ -29,8 +29,8 @@ pub enum Pure {
 #[derive(Debug, Clone)]
 pub enum Node {
     Pure(Pure),
-    /// The index of a row drawn from a fixed table.
-    Row(Arc<Table>),
+    /// A row drawn from the table that the value picks. The tables' rows are numbered straight through.
+    Row(Vec<Arc<Table>>, Value),
     /// A roll whose dice differ from trial to trial. It is made only where `guard` holds.
     Roll {
         roll: Roll,
@@ -195,6 +195,7 @@ impl Graph {
             (_, Some(_), None) if commutes => return self.binary(op, b, a),
             (Op::Add | Op::Sub, _, Some(0)) | (Op::Mul | Op::Div, _, Some(1)) => return a,
             (Op::Unequal, _, Some(0)) | (Op::Equal, _, Some(1)) if left.is_flag() => return a,
+(Op::Less, Some(0), _) if right.is_flag() => return b,
             (Op::Equal | Op::AtMost, ..) if a == b => return self.number(1),
             (Op::Min, ..) if left.high <= right.low || a == b => return a,
             (Op::Max, ..) if left.low >= right.high || a == b => return a,
@@ -268,7 +269,7 @@ impl Graph {
     pub fn inputs(&self, value: Value) -> Vec<Value> {
         match &self.nodes[value.0] {
             Node::Pure(pure) => pure.operands(),
-            Node::Row(_) => vec![],
+            Node::Row(_, which) => vec![*which],
             Node::Roll { arguments, guard, .. } => arguments.iter().chain([guard]).copied().collect(),
             Node::Check { a, b, guard, .. } => vec![*a, *b, *guard],
             Node::Loop { carried, .. } => vec![carried[0]],

@@ -1,6 +1,6 @@
 //! The simulator's inner loops: one operation over a column, written so that the compiler vectorises it.
 
-use super::sampler::slot;
+use super::sampler::{Sampler, slot};
 use super::vectors::{GROUP, Vectors};
 use crate::procedure::Op;
 
@@ -169,47 +169,70 @@ pub fn select(condition: &[i32], yes: Input, no: Input, to: &mut [i32]) {
 }
 
 /// The table's entry for each index, taken modulo its size, which is a power of two.
-#[inline(always)]
-pub fn look_up(vectors: impl Vectors, table: &[i32], indices: &[i32], to: &mut [i32]) {
-    #[inline(always)]
-    fn small<const SIZE: usize>(vectors: impl Vectors, table: &[i32; SIZE], indices: &[i32], to: &mut [i32]) {
-        let table = *table;
-        for (to, indices) in to.as_chunks_mut::<GROUP>().0.iter_mut().zip(indices.as_chunks::<GROUP>().0) {
-            *to = vectors.look_up(&table, *indices);
-        }
-    }
-    if let Ok(table) = table.try_into() {
-        small::<8>(vectors, table, indices, to);
-    } else if let Ok(table) = table.try_into() {
-        small::<16>(vectors, table, indices, to);
-    } else if let Ok(table) = table.try_into() {
-        small::<32>(vectors, table, indices, to);
-    } else {
-        gather(table, indices, to);
-    }
-}
-
+///
 /// Plain loads beat the processor's gather instructions, so this stays out of the vectorised builds.
 #[inline(never)]
 pub fn gather(table: &[i32], indices: &[i32], to: &mut [i32]) {
     let Some(mask) = table.len().checked_sub(1) else { return };
-    for (to, indices) in to.chunks_mut(8).zip(indices.chunks(8)) {
-        match (<&mut [i32; 8]>::try_from(&mut *to), <&Group8>::try_from(indices)) {
-            (Ok(to), Ok(indices)) => (0..8).for_each(|lane| to[lane] = table[indices[lane] as u32 as usize & mask]),
-            _ => map(indices, to, |index| table[index as u32 as usize & mask]),
-        }
-    }
+    let entry = |index: i32| table[index as u32 as usize & mask];
+    let ((whole, rest), (to_whole, to_rest)) = (indices.as_chunks::<8>(), to.as_chunks_mut::<8>());
+    to_whole.iter_mut().zip(whole).for_each(|(to, indices)| (0..8).for_each(|lane| to[lane] = entry(indices[lane])));
+    map(rest, to_rest, entry);
 }
-type Group8 = [i32; 8];
 
-/// Draws a slot of an alias table for each random word.
+/// Which table each lane draws from, if they differ, and a random word for each.
+type Bits<'a> = (Option<&'a [i32]>, &'a [u16]);
+
+/// The first level of a draw: writes each lane's place among the sampler's slots, and the number that `by_slot` has
+/// there. Gives the lanes that must draw again.
 #[inline(always)]
-pub fn draw_slots(vectors: impl Vectors, cells: &[i32], words: &[i32], to: &mut [i32]) {
-    look_up(vectors, cells, words, to);
-    let mask = cells.len() as i32 - 1;
-    for (to, &word) in to.iter_mut().zip(words) {
-        *to = slot(word, *to, mask);
+pub fn draw(vectors: impl Vectors, sampler: &Sampler, by_slot: &[i32], bits: Bits, to: &mut [i32], places: &mut [i32]) -> Lanes {
+    match sampler.cells.len() {
+        8 => return draw_in_registers::<8>(vectors, sampler, by_slot, bits, to, places),
+        16 => return draw_in_registers::<16>(vectors, sampler, by_slot, bits, to, places),
+        32 => return draw_in_registers::<32>(vectors, sampler, by_slot, bits, to, places),
+        _ => {}
     }
+    let ((keys, words), mask, shift) = (bits, sampler.slots as i32 - 1, sampler.slots.ilog2());
+    places.iter_mut().zip(words).for_each(|(place, &word)| *place = i32::from(u16::from_le(word)) & mask);
+    places.iter_mut().zip(keys.unwrap_or_default()).for_each(|(place, &key)| *place |= key << shift);
+    gather(&sampler.cells, places, to);
+    for ((place, cell), &word) in places.iter_mut().zip(&mut *to).zip(words) {
+        *cell = slot(u16::from_le(word).into(), *cell, mask);
+        *place = *place & !mask | *cell;
+    }
+    let again = Lanes::holding(vectors, to, mask);
+    gather(by_slot, places, to);
+    again
+}
+
+#[inline(always)]
+fn draw_in_registers<const SIZE: usize>(
+    vectors: impl Vectors,
+    sampler: &Sampler,
+    by_slot: &[i32],
+    (keys, words): Bits,
+    to: &mut [i32],
+    places: &mut [i32],
+) -> Lanes {
+    let (mut again, mask, shift) = (Lanes::default(), sampler.slots as i32 - 1, sampler.slots.ilog2());
+    let (Some(&cells), Some(&by_slot)) = (sampler.cells.first_chunk::<SIZE>(), by_slot.first_chunk::<SIZE>()) else { return again };
+    let keys = keys.unwrap_or(&[0; WIDTH]).as_chunks::<GROUP>().0.iter().zip(words.as_chunks::<GROUP>().0);
+    let outputs = to.as_chunks_mut::<GROUP>().0.iter_mut().zip(places.as_chunks_mut::<GROUP>().0);
+    for (((keys, words), (to, places)), again) in keys.zip(outputs).zip(again.0.as_flattened_mut()) {
+        let (mut place, mut slots) = ([0; GROUP], [0; GROUP]);
+        let word = |lane: usize| i32::from(u16::from_le(words[lane]));
+        for lane in 0..GROUP {
+            place[lane] = keys[lane] << shift | word(lane) & mask;
+        }
+        let cell = vectors.look_up(&cells, place);
+        for lane in 0..GROUP {
+            slots[lane] = slot(word(lane), cell[lane], mask);
+            place[lane] = keys[lane] << shift | slots[lane];
+        }
+        (*to, *places, *again) = (vectors.look_up(&by_slot, place), place, vectors.find(slots, mask));
+    }
+    again
 }
 
 #[cfg(test)]

@@ -145,8 +145,13 @@ impl Lowering<'_> {
 
     fn draw(&mut self, draw: &Draw, vars: &mut Vars, guard: Value) {
         let arguments: Vec<Value> = draw.arguments.iter().map(|expr| self.expr(expr, vars, guard)).collect();
-        let table = match &draw.chance {
-            Chance::Table(table) => table.clone(),
+        let zero = self.graph.number(0);
+        let (tables, which) = match &draw.chance {
+            Chance::Tables(tables) => {
+                let last = self.graph.number(tables.len() as i32 - 1);
+                let which = self.graph.binary(Op::Max, arguments[0], zero);
+                (tables.clone(), self.graph.binary(Op::Min, which, last))
+            }
             Chance::Folded(_) => unreachable!("the simulator's folds are made into tables"),
             Chance::Roll(roll) => {
                 let known: Option<Vec<i32>> = arguments.iter().map(|&value| self.graph.constant(value)).collect();
@@ -163,12 +168,17 @@ impl Lowering<'_> {
                     }
                     return;
                 };
-                table
+                (vec![table], zero)
             }
         };
-        let row = self.graph.push(Node::Row(table.clone()), Range { low: 0, high: table.len() as i32 - 1 });
+        let (tables, which) = match self.graph.constant(which) {
+            Some(only) => (vec![tables[only as usize].clone()], zero),
+            None => (tables, which),
+        };
+        let rows = tables.iter().map(|table| table.len() as i32).sum::<i32>();
+        let row = self.graph.push(Node::Row(tables.clone(), which), Range { low: 0, high: rows - 1 });
         for (index, var) in draw.into.iter().enumerate() {
-            vars[var.index()] = self.graph.column(row, table.column(index).collect());
+            vars[var.index()] = self.graph.column(row, tables.iter().flat_map(|table| table.column(index)).collect());
         }
     }
 
@@ -193,9 +203,10 @@ impl Lowering<'_> {
         changed.sort_unstable();
         changed.dedup();
 
-        let zero = self.graph.number(0);
+        let (zero, minus_one) = (self.graph.number(0), self.graph.number(-1));
+        let not_entered = self.graph.select(guard, zero, minus_one);
         self.graph.open_loop();
-        let (running, way_out) = (self.carry(guard, Range::FLAG), self.carry(zero, Range::ANY));
+        let (running, way_out) = (self.carry(guard, Range::FLAG), self.carry(not_entered, Range::ANY));
         let mut carried = vec![running, way_out];
         for &var in &changed {
             vars[var] = self.carry(vars[var], Range::ANY);
@@ -213,9 +224,11 @@ impl Lowering<'_> {
             code = self.graph.select(exit.taken, number, code);
             leaves = self.graph.or(leaves, exit.taken);
         }
-        let stays = self.graph.and_not(running, leaves);
-        self.pass_on(running, stays);
+        // With one way out, no lane needs to remember which it took.
+        let only_way = labels.len() == 1;
         let code = self.graph.select(running, code, way_out);
+        let stays = if only_way { self.graph.and_not(running, leaves) } else { self.graph.not(code) };
+        self.pass_on(running, stays);
         self.pass_on(way_out, code);
         let (next, merged) = (onward.clone(), self.merge(exits, onward));
         for &var in &changed {
@@ -230,11 +243,10 @@ impl Lowering<'_> {
 
         let whole = self.graph.close_loop(carried, repeat.rounds, repeat.site);
         let still_running = self.graph.push(Node::Part(whole, 0), Range::FLAG);
-        let way_out = self.graph.push(Node::Part(whole, 1), Range { low: 0, high: labels.len() as i32 });
+        let way_out = self.graph.push(Node::Part(whole, 1), Range { low: -1, high: labels.len() as i32 });
         for (index, &var) in (2..).zip(&changed) {
             vars[var] = self.graph.push(Node::Part(whole, index), Range::ANY);
         }
-        let only_way = labels.len() == 1;
         let exits = (1..).zip(labels).map(|(code, label)| {
             let code = self.graph.number(code);
             let taken =

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::code::{Code, FixedDraw, Instruction, Operand, Register, Round, VariedRoll};
+use super::code::{Code, Draw, Instruction, Operand, Register, Round, VariedRoll};
 use super::kernels::{self, CHUNK, Column, Input, Lanes, WIDTH};
 use super::key::Layout;
 use super::random::Random;
-use super::sampler::{Alias, slot};
+use super::sampler::Alias;
 use super::vectors::Vectors;
 use crate::dice::Table;
 use crate::limits;
@@ -139,8 +139,12 @@ impl Machine {
                     }
                     continue;
                 }
-                Instruction::Draw(ref draw) => {
-                    self.draw(vectors, draw, random);
+                Instruction::Draw(ref draw, which) => {
+                    let [keys, ..] = &mut self.scratch;
+                    if let Operand::Column(which) = which {
+                        keys.first_mut(lanes).copy_from_slice(columns[which].first(lanes));
+                    }
+                    self.draw(vectors, draw, matches!(which, Operand::Column(_)), random);
                     continue;
                 }
                 Instruction::Roll(ref roll) => {
@@ -171,64 +175,47 @@ impl Machine {
         Ok(effort)
     }
 
+    /// If the draw `is_keyed`, the first scratch column says which table each lane draws from. Gives the lanes whose
+    /// table is past the last.
     #[inline(always)]
-    fn draw(&mut self, vectors: impl Vectors, draw: &FixedDraw, random: &mut Random) {
-        let (cells, lanes) = (&draw.sampler.likely.cells, self.lanes);
-        let [words, slots, _] = &mut self.scratch;
-        random.fill(words.first_mut(lanes));
-        kernels::draw_slots(vectors, cells, words.first(lanes), slots.first_mut(lanes));
-        for (table, to) in &draw.words {
-            kernels::look_up(vectors, &table[..cells.len()], slots.first(lanes), self.columns[*to].first_mut(lanes));
+    fn draw(&mut self, vectors: impl Vectors, draw: &Draw, is_keyed: bool, random: &mut Random) -> Vec<usize> {
+        let (Draw { sampler, outputs }, lanes) = (draw, self.lanes);
+        let [keys, places, list] = &mut self.scratch;
+        let keys = is_keyed.then(|| keys.first(lanes));
+        let mut strays = Vec::new();
+        let Some((first, others)) = outputs.split_first() else { return strays };
+
+        let to = self.columns[first.to].first_mut(lanes);
+        let again = kernels::draw(vectors, sampler, &first.by_slot, (keys, random.words(lanes)), to, places.first_mut(lanes));
+        for output in others {
+            kernels::gather(&output.by_slot, places.first(lanes), self.columns[output.to].first_mut(lanes));
         }
-        if draw.sampler.rare.is_some() {
-            for &lane in Lanes::holding(vectors, slots.first(lanes), cells.len() as i32 - 1).list(words) {
-                let row = draw.sampler.last_row(random.word());
-                draw.words.iter().for_each(|(table, to)| self.columns[*to].0[lane as usize] = table[row]);
+        for lane in again.list(list).iter().map(|&lane| lane as usize) {
+            match sampler.draw_again(keys.map_or(0, |keys| keys[lane] as usize), random.long_word()) {
+                Some(row) => outputs.iter().for_each(|output| self.columns[output.to].0[lane] = output.by_row[row]),
+                None => strays.push(lane),
             }
         }
+        strays
     }
 
     #[inline(always)]
     fn roll(&mut self, vectors: impl Vectors, roll: &VariedRoll, random: &mut Random) -> Result<(), Fault> {
-        let (bank, lanes) = (&roll.bank, self.lanes);
-        let (mask, bits) = (bank.slots as i32 - 1, bank.slots.ilog2());
-        let [words, keys, slots] = &mut self.scratch;
+        let ([keys, unguarded, _], lanes) = (&mut self.scratch, self.lanes);
         let varied = roll.arguments.iter().filter(|argument| matches!(argument, Operand::Column(_)));
-        pack(&bank.layout, varied.map(|&argument| input(&self.columns, argument, lanes)), slots.first_mut(lanes));
+        pack(&roll.layout, varied.map(|&argument| input(&self.columns, argument, lanes)), unguarded.first_mut(lanes));
         let guard = input(&self.columns, roll.guard, lanes);
-        kernels::combine(Input::Column(slots.first(lanes)), guard, keys.first_mut(lanes), |key, guard| {
-            (key & -guard) << bits
-        });
-
-        let (keys, indices) = (keys.first(lanes), self.result.first_mut(lanes));
-        random.fill(words.first_mut(lanes));
-        kernels::map_pairs(keys, words.first(lanes), indices, |key, word| key | word & mask);
-        kernels::look_up(vectors, &bank.cells, indices, slots.first_mut(lanes));
-        for (((index, cell), &word), &key) in
-            indices.iter_mut().zip(slots.first_mut(lanes)).zip(words.first(lanes)).zip(keys)
-        {
-            *cell = slot(word, *cell, mask);
-            *index = key | *cell;
-        }
-        for &(part, to) in &roll.parts {
-            kernels::look_up(vectors, &bank.values[part], indices, self.columns[to].first_mut(lanes));
-        }
+        kernels::combine(Input::Column(unguarded.first(lanes)), guard, keys.first_mut(lanes), |key, guard| key & -guard);
 
         let mut arguments = Vec::new();
-        for &lane in Lanes::holding(vectors, slots.first(lanes), mask).list(words) {
-            let lane = lane as usize;
-            let row = match bank.tables.get((keys[lane] >> bits) as usize) {
-                Some((table, sampler)) => table.row(sampler.last_row(random.word())),
-                None if input(&self.columns, roll.guard, lanes).at(lane) == 0 => continue,
-                None => {
-                    arguments.clear();
-                    arguments
-                        .extend(roll.arguments.iter().map(|&argument| input(&self.columns, argument, lanes).at(lane)));
-                    let (table, alias) = spare(self.spares.entry(roll.id).or_default(), roll, &arguments)?;
-                    table.row(alias.draw(random.word()))
-                }
-            };
-            roll.parts.iter().for_each(|&(part, to)| self.columns[to].0[lane] = row[part]);
+        for lane in self.draw(vectors, &roll.draw, true, random) {
+            if input(&self.columns, roll.guard, lanes).at(lane) != 0 {
+                arguments.clear();
+                arguments.extend(roll.arguments.iter().map(|&argument| input(&self.columns, argument, lanes).at(lane)));
+                let (table, alias) = spare(self.spares.entry(roll.id).or_default(), roll, &arguments)?;
+                let row = table.row(alias.draw(random.long_word()));
+                roll.draw.outputs.iter().zip(&roll.parts).for_each(|(output, &part)| self.columns[output.to].0[lane] = row[part]);
+            }
         }
         Ok(())
     }
@@ -286,13 +273,15 @@ impl Machine {
 
     #[inline(always)]
     fn pack_lanes(&mut self, vectors: impl Vectors, round: &Round, packed: Option<usize>) {
-        let lanes = Lanes::holding(vectors, self.columns[round.running].first(self.lanes), 1);
-        let count = lanes.list(&mut self.scratch[0]).len();
+        let running = self.columns[round.running].first(self.lanes);
+        let count = Lanes::holding(vectors, running, 1).list(&mut self.scratch[0]).len();
+        // The last chunk is filled up with copies of a finished lane, which stay finished.
+        let (width, finished) = (count.next_multiple_of(CHUNK), running.iter().position(|&flag| flag == 0));
+        self.scratch[0].0[count..width].fill(finished.unwrap_or(0) as i32);
         self.hand_back(round, packed);
-        let kept = &self.scratch[0].0[..count];
+        let kept = &self.scratch[0].0[..width];
         let mut keep = |columns: &mut [Box<Column>], from: Register, to: Register| {
-            kernels::gather(&columns[from].0, kept, &mut self.result.0[..count]);
-            self.result.0[count..count.next_multiple_of(CHUNK)].fill(0);
+            kernels::gather(&columns[from].0, kept, &mut self.result.0[..width]);
             std::mem::swap(&mut columns[to], &mut self.result);
         };
         for &carried in &round.carried {
@@ -302,7 +291,7 @@ impl Machine {
         }
         match packed {
             Some(_) => keep(&mut self.columns, round.home, round.home),
-            None => self.columns[round.home].0[..count].copy_from_slice(kept),
+            None => self.columns[round.home].0[..width].copy_from_slice(kept),
         }
     }
 }
@@ -315,7 +304,7 @@ fn spare<'a>(
 ) -> Result<&'a Spare, Fault> {
     if !spares.contains_key(arguments) {
         let table = roll.roll.table(arguments, roll.site)?;
-        spares.insert(arguments.to_vec(), (table.clone(), Alias::whole(table.chances())));
+        spares.insert(arguments.to_vec(), (table.clone(), Alias::new(table.chances())));
     }
     Ok(&spares[arguments])
 }

@@ -77,6 +77,7 @@ impl Simulator {
         let keys = tally_plan::plan(&graph, &measures, &pilot.seen);
         let counted: Vec<Value> = keys.iter().flat_map(|key| key.values.clone()).collect();
         let code = emit::emit(&graph, &counted, &pilot.rolls);
+        dump(&code, &keys); //DUMP
         Ok(Self { graph, measures, pilot, keys, code, instructions })
     }
 
@@ -182,3 +183,11 @@ impl Job for Count<'_> {
         Ok(())
     }
 }
+fn dump(code: &Code, keys: &[Key]) { //DUMP
+    if std::env::var_os("DUMP").is_none() { return; } //DUMP
+    for (n, i) in code.instructions.iter().enumerate() { match i { //DUMP
+        code::Instruction::Draw(d,_) => eprintln!("{n} Draw slots {} cells {} rows {}", d.sampler.slots, d.sampler.cells.len(), d.outputs[0].by_row.len()), //DUMP
+        code::Instruction::Roll(r) => eprintln!("{n} Roll slots {} cells {}", r.draw.sampler.slots, r.draw.sampler.cells.len()), //DUMP
+        o => eprintln!("{n} {}", format!("{o:?}").replace("Column", "r").replace("Const","").replace("Binary { op:","").replace("Select { condition:","sel")), } } //DUMP
+    for k in keys { eprintln!("key {:?} cells {}", k.values.len(), k.layout.cells); } //DUMP
+} //DUMP

@@ -47,7 +47,7 @@ pub fn play(
 impl Pilot {
     pub fn fly(graph: &Graph, measures: &[[Value; 2]], instructions: InstructionSet) -> Result<Self, Fault> {
         let needed = graph.needed_for(measures.as_flattened());
-        let is_number = |value: &Value| matches!(graph.nodes[value.0], Node::Pure(_) | Node::Row(_) | Node::Part(..));
+        let is_number = |value: &Value| matches!(graph.nodes[value.0], Node::Pure(_) | Node::Row(..) | Node::Part(..));
         let watched: Vec<Value> =
             graph.top().iter().copied().filter(|value| needed[value.0] && is_number(value)).collect();
         let code = emit(graph, &watched, &RollsMet::default());

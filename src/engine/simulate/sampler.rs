@@ -1,16 +1,21 @@
-//! Alias tables (Walker's method), which turn one random 32-bit word into a row of a table.
+//! Alias tables (Walker's method), which turn random bits into a row of a table.
 //!
-//! The likeliest rows get the slots of a table small enough for vector registers. The rest share its last slot,
-//! and a lane that lands there draws again among them, one lane at a time. Chances are rounded to multiples of
-//! 2^-32 at each of the two levels, so each is within 5e-10 of the true one.
+//! A draw has two levels. The first spends 16 bits on a table small enough for vector registers, in which each of
+//! the likeliest rows has its chance rounded down to a multiple of 2^-16. All that is left over goes to the last
+//! slot, and a lane that lands there draws again, alone, with 32 bits. Each row's chance is within 1e-9 of the truth.
+
+use std::sync::Arc;
 
 use crate::dice::Table;
+
+const FIRST_BITS: u32 = 16;
+const MOST_SLOTS: usize = 4096;
 
 /// The low bits of a word pick a cell; the rest decide between the cell's own slot and its alias.
 #[derive(Debug, Clone)]
 pub struct Alias {
     /// The threshold in the high bits, the alias in the low.
-    pub cells: Vec<i32>,
+    cells: Vec<i32>,
 }
 
 /// The slot that a word draws, given the cell that it picked. `mask` is one less than the number of slots.
@@ -20,20 +25,10 @@ pub fn slot(word: i32, cell: i32, mask: i32) -> i32 {
 }
 
 impl Alias {
-    /// `slots` is a power of two, and at least as many as the chances, which need not sum to 1.
-    pub fn new(chances: &[f64], slots: usize) -> Self {
-        let total: f64 = chances.iter().sum();
-        let (mut so_far, mut given) = (0.0, 0);
-        let mut weights = vec![0; slots];
-        // Rounding the running sum, from the smallest up, makes the weights sum to 2^32 exactly.
-        for (index, chance) in chances.iter().enumerate().rev() {
-            so_far += chance;
-            let reached =
-                if index == 0 { 1 << 32 } else { ((so_far / total * 2f64.powi(32)).round() as u64).min(1 << 32) };
-            (weights[index], given) = (reached - given, reached);
-        }
-
-        let (bits, full) = (slots.ilog2(), (1 << 32) / slots as u64);
+    /// There are a power of two of the weights, and they sum to the number of words that there are.
+    fn of_weights(mut weights: Vec<u64>) -> Self {
+        let slots = weights.len();
+        let (bits, full) = (slots.ilog2(), weights.iter().sum::<u64>() / slots as u64);
         let mut cells: Vec<i32> = (0..slots as i32).collect();
         let (mut under, mut over): (Vec<usize>, Vec<usize>) = (0..slots).partition(|&slot| weights[slot] < full);
         while let (Some(&small), Some(&large)) = (under.last(), over.last()) {
@@ -47,8 +42,18 @@ impl Alias {
         Self { cells }
     }
 
-    pub fn whole(chances: &[f64]) -> Self {
-        Self::new(chances, chances.len().next_power_of_two())
+    /// For 32-bit words. The chances need not sum to 1.
+    pub fn new(chances: &[f64]) -> Self {
+        let total: f64 = chances.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        let (mut so_far, mut given) = (0.0, 0);
+        let mut weights = vec![0; chances.len().next_power_of_two()];
+        // Rounding the running sum makes the weights sum to 2^32 exactly.
+        for (index, chance) in chances.iter().enumerate().rev() {
+            so_far += chance;
+            let reached = if index == 0 { 1 << 32 } else { ((so_far / total * 2f64.powi(32)).round() as u64).min(1 << 32) };
+            (weights[index], given) = (reached - given, reached);
+        }
+        Self::of_weights(weights)
     }
 
     #[inline(always)]
@@ -58,43 +63,68 @@ impl Alias {
     }
 }
 
-/// The two levels of one table.
+/// The first levels of some tables side by side, and their second levels. Their rows are numbered straight through.
+///
+/// A table past the last always draws its last slot.
 #[derive(Debug, Clone)]
 pub struct Sampler {
-    pub likely: Alias,
-    /// For the rows from the last slot's on, if they don't all have a slot.
-    pub rare: Option<Alias>,
+    /// For each table; a power of two.
+    pub slots: usize,
+    /// A power of two of them in all.
+    pub cells: Vec<i32>,
+    /// Each table's first row, and its second level.
+    rest: Vec<(usize, Alias)>,
+    rows: usize,
 }
 
-/// The chance of the rows that would have no slot of their own.
-fn rare_chance(table: &Table, slots: usize) -> f64 {
-    if table.len() <= slots { 0.0 } else { table.chances()[slots - 1..].iter().sum() }
+/// The fewest slots with which few lanes must draw twice. Up to 32 in all fit in registers, which is worth a few more.
+fn slots_for(tables: &[Arc<Table>], room_for: usize) -> usize {
+    let unplaced = |slots: usize| {
+        tables.iter().map(|table| table.chances().iter().skip(slots - 1).sum::<f64>()).fold(0.0, f64::max)
+    };
+    let is_enough = |&slots: &usize| unplaced(slots) <= if (slots * room_for).next_power_of_two() == 32 { 0.05 } else { 0.003 };
+    (3..).map(|bits| 1 << bits).take_while(|&slots| slots < MOST_SLOTS).find(is_enough).unwrap_or(MOST_SLOTS)
 }
 
-/// The fewest slots with which few lanes must draw twice. Up to 32 fit in registers, which is worth a few more.
-pub fn slots_for(table: &Table) -> usize {
-    let is_enough = |&slots: &usize| rare_chance(table, slots) <= if slots == 32 { 0.06 } else { 0.003 };
-    (3..).map(|bits| 1 << bits).find(is_enough).unwrap_or(table.len())
-}
-
-pub fn is_quick_to_draw(table: &Table) -> bool {
-    slots_for(table) <= 32
+pub fn is_quick_to_draw(tables: &[Arc<Table>]) -> bool {
+    slots_for(tables, tables.len()) * tables.len() <= 32
 }
 
 impl Sampler {
-    pub fn new(table: &Table, slots: usize) -> Self {
-        if table.len() <= slots {
-            return Self { likely: Alias::new(table.chances(), slots), rare: None };
+    /// With `has_blank`, there is room for a table past the last.
+    pub fn new(tables: &[Arc<Table>], has_blank: bool) -> Self {
+        let room_for = tables.len() + usize::from(has_blank);
+        let mut sampler = Self { slots: slots_for(tables, room_for), cells: Vec::new(), rest: Vec::new(), rows: 0 };
+        for table in tables {
+            let scale = f64::from(1 << FIRST_BITS) / table.chances().iter().sum::<f64>();
+            let mut left_over: Vec<f64> = table.chances().iter().map(|chance| chance * scale).collect();
+            let mut weights = vec![0; sampler.slots];
+            for (weight, left) in weights[..sampler.slots - 1].iter_mut().zip(&mut left_over) {
+                (*weight, *left) = (*left as u64, left.fract());
+            }
+            weights[sampler.slots - 1] = (1 << FIRST_BITS) - weights.iter().sum::<u64>();
+            sampler.cells.extend(Alias::of_weights(weights).cells);
+            sampler.rest.push((sampler.rows, Alias::new(&left_over)));
+            sampler.rows += table.len();
         }
-        let (likely, rare) = table.chances().split_at(slots - 1);
-        let likely = [likely, &[rare_chance(table, slots)]].concat();
-        Self { likely: Alias::new(&likely, slots), rare: Some(Alias::whole(rare)) }
+        sampler.cells.resize((room_for * sampler.slots).next_power_of_two(), sampler.slots as i32 - 1);
+        sampler
     }
 
-    /// The row for a lane that drew the last slot.
+    /// A number for each cell's own slot, from one for each row. A slot with no row of its own gets 0.
+    pub fn by_slot(&self, by_row: &[i32]) -> Vec<i32> {
+        let mut by_slot = vec![0; self.cells.len()];
+        let ends = self.rest.iter().skip(1).map(|(first, _)| *first).chain([self.rows]);
+        for ((slots, (first, _)), end) in by_slot.chunks_mut(self.slots).zip(&self.rest).zip(ends) {
+            slots.iter_mut().zip(&by_row[*first..end]).for_each(|(slot, number)| *slot = *number);
+        }
+        by_slot
+    }
+
+    /// The row for a lane that drew its table's last slot, unless that table is past the last.
     #[inline(always)]
-    pub fn last_row(&self, word: i32) -> usize {
-        self.likely.cells.len() - 1 + self.rare.as_ref().map_or(0, |rare| rare.draw(word))
+    pub fn draw_again(&self, table: usize, word: i32) -> Option<usize> {
+        self.rest.get(table).map(|(first, alias)| first + alias.draw(word))
     }
 }
 
@@ -103,34 +133,24 @@ mod tests {
     use super::*;
     use crate::dice::{Dice, Part};
 
-    /// The share of all words that draw each slot, read from the cells.
-    fn shares(alias: &Alias) -> Vec<f64> {
-        let slots = alias.cells.len();
-        let mut shares = vec![0.0; slots];
-        for (own, &cell) in alias.cells.iter().enumerate() {
-            let kept = f64::from(cell as u32 >> slots.ilog2()) / 2f64.powi(32);
-            shares[own] += kept;
-            shares[cell as usize % slots] += 1.0 / slots as f64 - kept;
-        }
-        shares
-    }
-
     #[test]
     fn every_row_is_drawn_within_a_billionth_of_its_chance() {
-        for dice in [Dice::new(34, 6), Dice::new(1, 4).exploding(true), Dice::new(12, 6).hitting_on(5), Dice::new(0, 6)]
-        {
+        let pools = [Dice::new(1, 4).exploding(true), Dice::new(12, 6).hitting_on(5), Dice::new(0, 6), Dice::new(1, 8)];
+        for dice in pools.into_iter().chain([Dice::new(34, 6), Dice::new(30, 1000)]) {
             let table = dice.table(&[Part::Total]).unwrap();
-            for slots in [8, 32, slots_for(&table)] {
-                let sampler = Sampler::new(&table, slots);
-                let mut drawn = shares(&sampler.likely);
-                if let Some(rare) = &sampler.rare {
-                    let last = drawn.pop().unwrap();
-                    drawn.extend(shares(rare).iter().map(|share| share * last));
-                }
-                for (row, share) in drawn.iter().enumerate() {
-                    let chance = table.chances().get(row).copied().unwrap_or(0.0);
-                    assert!((share - chance).abs() < 5e-10 && (chance > 0.0 || *share == 0.0), "{dice:?} row {row}");
-                }
+            let sampler = Sampler::new(std::slice::from_ref(&table), false);
+            let (mask, again) = (sampler.slots as i32 - 1, &sampler.rest[0].1.cells);
+            let mut drawn = vec![0.0; again.len().max(sampler.slots)];
+            (0..1 << 16).for_each(|word| drawn[slot(word, sampler.cells[(word & mask) as usize], mask) as usize] += 1.0 / 65536.0);
+            let second_level = std::mem::take(&mut drawn[mask as usize]);
+            for (own, &cell) in again.iter().enumerate() {
+                let kept = f64::from(cell as u32 >> again.len().ilog2()) / 2f64.powi(32);
+                drawn[own] += kept * second_level;
+                drawn[cell as usize % again.len()] += (1.0 / again.len() as f64 - kept) * second_level;
+            }
+            for (row, share) in drawn.iter().enumerate() {
+                let chance = table.chances().get(row).copied().unwrap_or(0.0);
+                assert!((share - chance).abs() < 5e-10 && (chance > 0.0 || *share == 0.0), "{dice:?} row {row}");
             }
         }
     }

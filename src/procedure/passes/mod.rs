@@ -4,6 +4,7 @@ mod liveness;
 mod range;
 mod simplify;
 mod simplify_expression;
+mod sink;
 
 pub use liveness::{Faults, Liveness, VarSet};
 pub use range::Range;
@@ -51,7 +52,7 @@ impl Program {
 
     /// Works out all that can be known before a die is rolled, and drops the rest that doesn't matter.
     pub fn optimised(&self) -> Self {
-        Self { is_optimised: true, ..self.simplified().pruned(Faults::Kept) }
+        Self { is_optimised: true, ..self.simplified().pruned(Faults::Kept).with_exits_sunk() }
     }
 }
 

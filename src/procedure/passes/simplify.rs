@@ -15,14 +15,21 @@ use crate::procedure::{Chance, Draw, Expr, Label, Loop, Measure, Op, Roll, Scene
 const ITERATED_DEPTH: usize = 3;
 
 /// The ranges just before each statement that holds a draw.
+#[derive(Default)]
 pub struct KnownRanges<'a> {
     before: HashMap<usize, Ranges>,
+    rounds: HashMap<usize, Ranges>,
     statements: PhantomData<&'a Stmt>,
 }
 
 impl KnownRanges<'_> {
     pub fn before(&self, stmt: &Stmt, var: Var) -> Range {
         self.before.get(&address(stmt)).map_or(Range::ANY, |ranges| ranges.0[var.index()])
+    }
+
+    /// At the start of any round of a loop.
+    pub fn in_rounds_of(&self, stmt: &Stmt, var: Var) -> Range {
+        self.rounds.get(&address(stmt)).map_or(Range::ANY, |ranges| ranges.0[var.index()])
     }
 }
 
@@ -36,9 +43,9 @@ impl Program {
     }
 
     pub fn known_ranges(&self) -> KnownRanges<'_> {
-        let mut simplifier = Simplifier { recorded: Some(HashMap::default()), ..Simplifier::default() };
+        let mut simplifier = Simplifier { recorded: Some(KnownRanges::default()), ..Simplifier::default() };
         simplifier.program(self);
-        KnownRanges { before: simplifier.recorded.unwrap_or_default(), statements: PhantomData }
+        simplifier.recorded.unwrap_or_default()
     }
 }
 
@@ -51,7 +58,7 @@ struct Simplifier {
     exits: Vec<(Label, Option<Ranges>)>,
     growth: Growth,
     depth: usize,
-    recorded: Option<HashMap<usize, Ranges>>,
+    recorded: Option<KnownRanges<'static>>,
 }
 
 impl Simplifier {
@@ -73,7 +80,7 @@ impl Simplifier {
             if let Some(recorded) = &mut self.recorded
                 && stmt.draws()
             {
-                recorded.insert(address(stmt), before.clone());
+                recorded.before.insert(address(stmt), before.clone());
             }
             ranges = self.statement(stmt, before, &mut out);
         }
@@ -98,6 +105,8 @@ impl Simplifier {
                 let ((yes, after_yes), (no, after_no)) = (self.list(yes, if_yes), self.list(no, if_no));
                 if is_settled {
                     out.extend(yes.into_iter().chain(no));
+                } else if after_yes.is_none() {
+                    out.extend([Stmt::If(condition, yes, Vec::new())].into_iter().chain(no));
                 } else {
                     out.push(Stmt::If(condition, yes, no));
                 }
@@ -118,7 +127,7 @@ impl Simplifier {
                 out.push(stmt.clone());
                 return None;
             }
-            Stmt::Loop(repeat) => return self.repeat(repeat, ranges, out),
+            Stmt::Loop(repeat) => return self.repeat(stmt, repeat, ranges, out),
             Stmt::Scene(scene, body) => {
                 let (body, after) = self.list(body, Some(ranges));
                 match scene {
@@ -178,7 +187,8 @@ impl Simplifier {
             let mut is_stable = true;
             for (head, next) in head.0.iter_mut().zip(&next.0) {
                 is_stable &= head.join(*next) == *head;
-                head.low = if next.low < head.low { i32::MIN } else { head.low };
+                // Most things that fall are counts, which stop at 0.
+head.low = if next.low >= head.low { head.low } else if next.low >= 0 { 0 } else { i32::MIN };
                 head.high = if next.high > head.high { i32::MAX } else { head.high };
             }
             if is_stable {
@@ -196,13 +206,16 @@ impl Simplifier {
         head
     }
 
-    fn repeat(&mut self, repeat: &Loop, entry: Ranges, out: &mut Vec<Stmt>) -> Option<Ranges> {
+    fn repeat(&mut self, stmt: &Stmt, repeat: &Loop, entry: Ranges, out: &mut Vec<Stmt>) -> Option<Ranges> {
         if repeat.rounds <= 1 {
             let (body, after) = self.list(if repeat.rounds == 1 { &repeat.body } else { &[] }, Some(entry));
             out.extend(body);
             return after;
         }
         let head = self.head(repeat, &entry);
+        if let Some(recorded) = &mut self.recorded {
+recorded.rounds.insert(address(stmt), head.clone());
+}
         let outer = std::mem::take(&mut self.growth);
         self.depth += 1;
         let (body, after) = self.list(&repeat.body, Some(head));
