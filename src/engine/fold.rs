@@ -238,7 +238,13 @@ impl Folder<'_> {
             }
         }
         let inner = Within { purpose: Purpose::Solving, ..within };
-        body.extend(run.iter().map(|stmt| if stmt.loops() { self.inside(stmt, inner) } else { stmt.clone() }));
+        // With three draws or more, it pays to fold the later ones before they meet the states of the first.
+        if usage.draws > 2 || usage.loops > 0 {
+            body.push(self.inside(&run[0], inner));
+            body.extend(self.list(&run[1..], inner));
+        } else {
+            body.extend_from_slice(run);
+        }
 
         let (mut results, mut into, mut after) = (Vec::new(), Vec::new(), Vec::new());
         let live = self.liveness.after(run.last()?) | &usage.live_at_exits;

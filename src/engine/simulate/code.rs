@@ -20,6 +20,39 @@ pub enum Operand {
     Const(i32),
 }
 
+/// Whether a number is in a range that may wrap round, as any comparison with a constant can be put.
+#[derive(Debug, Clone, Copy)]
+pub struct Test {
+    first: i32,
+    last: i32,
+}
+
+impl Test {
+    pub const NOT_ZERO: Self = Self { first: 1, last: -1 };
+
+    /// `number op constant`, or `constant op number`. The graph has folded those that always or never hold.
+    pub fn of(op: Op, constant: i32, is_constant_first: bool) -> Option<Self> {
+        let (above, below) = (constant.wrapping_add(1), constant.wrapping_sub(1));
+        let (first, last) = match (op, is_constant_first) {
+            (Op::Less, false) => (i32::MIN, below),
+            (Op::AtMost, false) => (i32::MIN, constant),
+            (Op::Less, true) => (above, i32::MAX),
+            (Op::AtMost, true) => (constant, i32::MAX),
+            (Op::Equal, _) => (constant, constant),
+            (Op::Unequal, _) => (above, below),
+            _ => return None,
+        };
+        Some(Self { first, last })
+    }
+
+    #[inline(always)]
+    pub fn passes(self, number: i32) -> bool {
+        // Turned round so that one signed comparison does it, which every instruction set has.
+        let turn = i32::MIN.wrapping_sub(self.first);
+        number.wrapping_add(turn) <= self.last.wrapping_add(turn)
+    }
+}
+
 #[derive(Debug)]
 pub enum Instruction {
     Copy {
@@ -34,6 +67,7 @@ pub enum Instruction {
     },
     Select {
         condition: Register,
+        test: Test,
         yes: Operand,
         no: Operand,
         to: Register,

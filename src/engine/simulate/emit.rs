@@ -124,8 +124,9 @@ impl Emitter<'_> {
                 Instruction::Binary { op, a: self.operand(a), b: self.operand(b), to: self.define(value) }
             }
             &Node::Pure(Pure::Select(condition, yes, no)) => {
+                let (condition, test) = self.graph.tested(condition);
                 let (condition, yes, no) = (self.column(condition), self.operand(yes), self.operand(no));
-                Instruction::Select { condition, yes, no, to: self.define(value) }
+                Instruction::Select { condition, test, yes, no, to: self.define(value) }
             }
             &Node::Check { op, a, b, guard, site } => {
                 Instruction::Check { op, a: self.operand(a), b: self.operand(b), guard: self.operand(guard), site }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::code::Test;
 use crate::dice::Table;
 use crate::procedure::passes::Range;
 use crate::procedure::{Op, Roll, SiteId};
@@ -265,9 +266,20 @@ impl Graph {
         if self.constant(a) == Some(1) { self.not(b) } else { self.binary(Op::Less, b, a) }
     }
 
+    /// The value that a selection looks at and its test of it, which takes in any comparison with a constant.
+    pub fn tested(&self, condition: Value) -> (Value, Test) {
+        let compared = match self.pure(condition) {
+            Some(&Pure::Binary(op, a, b)) if let Some(number) = self.constant(b) => Test::of(op, number, false).map(|test| (a, test)),
+            Some(&Pure::Binary(op, a, b)) if let Some(number) = self.constant(a) => Test::of(op, number, true).map(|test| (b, test)),
+            _ => None,
+        };
+        compared.unwrap_or((condition, Test::NOT_ZERO))
+    }
+
     /// The values that a node reads. A loop's others are reached through its parts.
     pub fn inputs(&self, value: Value) -> Vec<Value> {
         match &self.nodes[value.0] {
+            &Node::Pure(Pure::Select(condition, yes, no)) => vec![self.tested(condition).0, yes, no],
             Node::Pure(pure) => pure.operands(),
             Node::Row(_, which) => vec![*which],
             Node::Roll { arguments, guard, .. } => arguments.iter().chain([guard]).copied().collect(),

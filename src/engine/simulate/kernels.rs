@@ -1,5 +1,6 @@
 //! The simulator's inner loops: one operation over a column, written so that the compiler vectorises it.
 
+use super::code::Test;
 use super::sampler::{Sampler, slot};
 use super::vectors::{GROUP, Vectors};
 use crate::procedure::Op;
@@ -153,8 +154,8 @@ pub fn might_fault(op: Op, a: Input, b: Input, scratch: &mut [i32]) -> bool {
 }
 
 #[inline(always)]
-pub fn select(condition: &[i32], yes: Input, no: Input, to: &mut [i32]) {
-    let pick = |condition: i32, yes: i32, no: i32| if condition != 0 { yes } else { no };
+pub fn select(condition: &[i32], test: Test, yes: Input, no: Input, to: &mut [i32]) {
+    let pick = |condition: i32, yes: i32, no: i32| if test.passes(condition) { yes } else { no };
     match (yes, no) {
         (Input::Column(yes), Input::Column(no)) => {
             for (((to, &condition), &yes), &no) in to.iter_mut().zip(condition).zip(yes).zip(no) {

@@ -59,14 +59,24 @@ pub struct Layout {
 }
 
 impl Axis {
-    /// The key with this number added in.
+    /// Adds this number of each lane into its key.
     #[inline(always)]
-    pub fn add(self, key: i32, value: i32, cells: u32) -> i32 {
-        // Exact division by the step: anything that isn't a multiple of it comes out huge.
-        let position =
-            (value.wrapping_sub(self.low) as u32).wrapping_mul(self.inverse).rotate_right(self.step.trailing_zeros());
-        let sum = (key as u32).wrapping_add(position.wrapping_mul(self.stride));
-        (if position < self.count { sum.min(cells) } else { cells }) as i32
+    pub fn add(self, values: &[i32], keys: &mut [i32], cells: u32) {
+        let with = |key: i32, position: u32| {
+            let sum = (key as u32).wrapping_add(position.wrapping_mul(self.stride));
+            (if position < self.count { sum.min(cells) } else { cells }) as i32
+        };
+        let (lanes, offset) = (keys.iter_mut().zip(values), |value: i32| value.wrapping_sub(self.low) as u32);
+        if self.step == 1 {
+            for (key, &value) in lanes {
+                *key = with(*key, offset(value));
+            }
+        } else {
+            // Exact division by the step: anything that isn't a multiple of it comes out huge.
+            for (key, &value) in lanes {
+                *key = with(*key, offset(value).wrapping_mul(self.inverse).rotate_right(self.step.trailing_zeros()));
+            }
+        }
     }
 
     pub fn value(self, key: u32) -> i32 {

@@ -68,10 +68,8 @@ fn input(columns: &[Box<Column>], operand: Operand, lanes: usize) -> Input<'_> {
 fn pack<'a>(layout: &Layout, values: impl Iterator<Item = Input<'a>>, keys: &mut [i32]) {
     keys.fill(0);
     for (&axis, values) in layout.axes.iter().zip(values) {
-        let Input::Column(values) = values else { continue };
-        let cells = layout.cells;
-        for (key, &value) in keys.iter_mut().zip(values) {
-            *key = axis.add(*key, value, cells);
+        if let Input::Column(values) = values {
+            axis.add(values, keys, layout.cells);
         }
     }
 }
@@ -120,9 +118,9 @@ impl Machine {
                     kernels::binary(op, input(columns, a, lanes), input(columns, b, lanes), result);
                     to
                 }
-                Instruction::Select { condition, yes, no, to } => {
+                Instruction::Select { condition, test, yes, no, to } => {
                     let (yes, no) = (input(columns, yes, lanes), input(columns, no, lanes));
-                    kernels::select(columns[condition].first(lanes), yes, no, result);
+                    kernels::select(columns[condition].first(lanes), test, yes, no, result);
                     to
                 }
                 Instruction::Field { from, shift, mask, low, to } => {

@@ -12,23 +12,26 @@ use crate::engine::Histogram;
 use crate::limits;
 use crate::procedure::{Cause, Fault, SiteId};
 
+/// Adding to one count again and again makes each addition wait for the last, so the likeliest key has stand-ins.
+const STAND_INS: usize = 16;
+
 /// The counts of one key.
 pub struct Tally {
-    /// One for each cell, then one for the trials of this batch that fit none.
+    /// One for each cell, then one for the trials of this batch that fit none, then the stand-ins.
     counts: Vec<u64>,
     outliers: HashMap<Vec<i32>, u64>,
 }
 
 #[inline(never)]
 fn count(counts: &mut [u64], keys: &[i32]) {
-    for &key in keys {
-        counts[key as usize] += 1;
-    }
+    let (whole, rest) = keys.as_chunks::<8>();
+    whole.iter().for_each(|keys| (0..8).for_each(|lane| counts[keys[lane] as usize] += 1));
+    rest.iter().for_each(|&key| counts[key as usize] += 1);
 }
 
 impl Tally {
     pub fn new(key: &Key) -> Self {
-        Self { counts: vec![0; key.layout.cells as usize + 1], outliers: HashMap::default() }
+        Self { counts: vec![0; key.layout.cells as usize + 1 + STAND_INS], outliers: HashMap::default() }
     }
 
     /// Counts the first `trials` lanes of the machine's last batch. `outputs` are where the key's values are.
@@ -42,7 +45,15 @@ impl Tally {
         keys: &mut Column,
     ) -> Result<(), Fault> {
         machine.keys(&key.layout, outputs, keys);
+        let stand_in = key.layout.cells as i32 + 1;
+        let fitting = keys.0[..8].iter().copied().filter(|&key| key + 1 < stand_in);
+        let likeliest = fitting.max_by_key(|&key| self.counts[key as usize]).unwrap_or(stand_in);
+        for (lane, key) in (0..).zip(&mut keys.0) {
+            *key = if *key == likeliest { stand_in + lane % STAND_INS as i32 } else { *key };
+        }
         count(&mut self.counts, &keys.0[..trials]);
+        let stood_in: u64 = self.counts[stand_in as usize..].iter_mut().map(std::mem::take).sum();
+        self.counts[likeliest as usize] += stood_in;
         if std::mem::take(&mut self.counts[key.layout.cells as usize]) == 0 {
             return Ok(());
         }

@@ -4,7 +4,7 @@
 //! measures are worked out afterwards, once for each key. Where the key would be too big there are several.
 //! The choice changes only the speed of a run, never its counts.
 
-use super::graph::{Graph, Pure, Value};
+use super::graph::{Graph, Value};
 use super::key::{Layout, Seen};
 
 /// The cells of a key that several measures share, and of one that a single wide measure needs.
@@ -55,7 +55,7 @@ impl Planner<'_> {
     fn keys(&self, measures: &[[Value; 2]], cells: u64) -> Vec<Key> {
         let mut sources: Vec<Vec<Value>> = vec![Vec::new(); self.seen.len()];
         for &value in self.graph.top().iter().filter(|value| self.seen[value.0].is_some()) {
-            let operands = self.graph.pure(value).map(Pure::operands);
+            let operands = self.graph.pure(value).map(|_| self.graph.inputs(value));
             let traced = operands
                 .map(|operands| operands.iter().fold(Vec::new(), |all, operand| union(&all, &sources[operand.0])));
             let fits =
