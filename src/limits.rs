@@ -42,3 +42,9 @@ pub const EXACT_STATES: usize = 2_000_000;
 pub const EXACT_TRANSITIONS: u64 = 100_000_000;
 /// The attempts that `roll --until` plays in search of an ending.
 pub const ROLLS_SEARCHED: u64 = 1_000_000;
+/// The size of one request to the live page.
+pub const PAGE_BYTES: usize = 256 << 10;
+/// The cells of a sweep on the live page.
+pub const PAGE_CELLS: usize = 400;
+/// How long the live page works on one request.
+pub const PAGE_SECONDS: u64 = 10;

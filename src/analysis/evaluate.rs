@@ -12,8 +12,8 @@ use crate::problem::Result;
 use crate::procedure::language::Asked;
 use crate::procedure::passes::Program;
 use crate::procedure::{
-    Cause, Chance, Expr, Fault, Kind, Measure, Metric, OUTCOME, Procedure, Question, Role, Scene, Stmt, UNFINISHED,
-    Var, walk,
+    Cause, Chance, Expr, Fault, Kind, Measure, Metric, OUTCOME, Procedure, Question, Role, Scene, SiteId, Stmt,
+    UNFINISHED, Var, walk,
 };
 use crate::scenario::Cell;
 
@@ -105,6 +105,9 @@ impl<'a> Job<'a> {
     }
 
     fn find(&self, request: Request, stream: u64) -> Result<Odds, Fault> {
+        if self.options.should_stop() {
+            return Err(Cause::Stopped.at(SiteId::BUILT_IN));
+        }
         let budget = match self.options.method {
             Method::Simulate => return self.simulate(request, stream),
             Method::Exact => limits::EXACT_TRANSITIONS,
@@ -134,6 +137,7 @@ impl<'a> Job<'a> {
         let tell = |trials: u64| {
             let before = played.fetch_add(trials, Relaxed);
             self.options.advance(share(before + trials) - share(before));
+            !self.options.should_stop()
         };
 
         let mut run = simulator.start(seed, stream);

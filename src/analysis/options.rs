@@ -26,6 +26,10 @@ pub trait Progress: Send + Sync {
     fn expect(&self, results: usize);
     /// This share of one result has been found.
     fn advance(&self, share: f64);
+    /// Whether to give up, with an error. It is asked before each result and each block of trials.
+    fn should_stop(&self) -> bool {
+        false
+    }
 }
 
 /// How to find odds. By default: ten million trials from seed 1, on the machine's best instructions.
@@ -72,6 +76,10 @@ impl Options {
 
     pub(super) fn expect(&self, results: usize) {
         self.progress.iter().for_each(|progress| progress.expect(results));
+    }
+
+    pub(super) fn should_stop(&self) -> bool {
+        self.progress.as_ref().is_some_and(|progress| progress.should_stop())
     }
 
     pub(super) fn advance(&self, share: f64) {

@@ -22,8 +22,7 @@ impl New {
     pub fn run(self) -> Result<Exit> {
         let attempt = find_attempt(&self.attempt)?;
         let text = starter::commented(attempt);
-        let file =
-            self.file.unwrap_or_else(|| format!("{}.toml", attempt.name.rsplit('/').next().unwrap_or_default()).into());
+        let file = self.file.unwrap_or_else(|| format!("{}.toml", attempt.short_name()).into());
         if file.as_os_str() == "-" {
             return output::print(&text).map(|()| Exit::Fine);
         }

@@ -15,6 +15,8 @@ pub struct Table {
     width: usize,
     values: Vec<i32>,
     chances: Vec<f64>,
+    /// For a roll, about how many multiplications making it took; many such tables add up against a budget.
+    pub work: u64,
 }
 
 impl Table {
@@ -22,7 +24,7 @@ impl Table {
     pub fn new(width: usize, mut rows: Vec<(Vec<i32>, f64)>) -> Self {
         rows.sort_by(|(a, p), (b, q)| q.total_cmp(p).then_with(|| a.cmp(b)));
         let chances = rows.iter().map(|(_, chance)| *chance).collect();
-        Self { width, values: rows.into_iter().flat_map(|(row, _)| row).collect(), chances }
+        Self { width, values: rows.into_iter().flat_map(|(row, _)| row).collect(), chances, work: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -62,7 +64,9 @@ impl Dice {
         }
         let rows = key.0.readings(parts)?.into_iter();
         let rows = rows.map(|(reading, chance)| (parts.iter().map(|&part| reading.part(part)).collect(), chance));
-        let table = Arc::new(Table::new(parts.len(), rows.collect()));
+        let table = Table::new(parts.len(), rows.collect());
+        let results_of_a_die = if self.hits.is_some() { 3 } else { key.0.sides as u64 };
+        let table = Arc::new(Table { work: key.0.count as u64 * results_of_a_die * table.len() as u64 / 2, ..table });
 
         let mut store = STORE.write().unwrap_or_else(PoisonError::into_inner);
         if store.rows > STORED_ROWS {

@@ -209,8 +209,11 @@ impl Folder<'_> {
         if let Stmt::Loop(_) = stmt {
             let mut usage = self.no_usage();
             self.note(stmt, &mut usage, &mut Vec::new());
-            let remembered = usage.written.intersection(&usage.read).filter(|&var| self.liveness.before(stmt).contains(var));
-            if remembered.map(|var| self.ranges.in_rounds_of(stmt, Var(var as u32)).len()).fold(1, u64::saturating_mul) > MOST_SUPPLY {
+            let remembered =
+                usage.written.intersection(&usage.read).filter(|&var| self.liveness.before(stmt).contains(var));
+            if remembered.map(|var| self.ranges.in_rounds_of(stmt, Var(var as u32)).len()).fold(1, u64::saturating_mul)
+                > MOST_SUPPLY
+            {
                 return true;
             }
         }

@@ -65,6 +65,16 @@ impl Attempt {
         GAMES.into_iter().find(|game| game.attempts.iter().any(|attempt| attempt.name == self.name))
     }
 
+    /// Its name without its game's.
+    pub fn short_name(&self) -> &'static str {
+        self.name.rsplit('/').next().unwrap_or(self.name)
+    }
+
+    /// The line of its example that gives this input, if one does.
+    pub fn example_line(&self, field: &Field) -> Option<&'static str> {
+        self.example.lines().find(|line| line.split(" = ").next() == Some(field.name))
+    }
+
     pub fn is_custom(&self) -> bool {
         self.name == super::CUSTOM.name
     }

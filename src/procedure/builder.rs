@@ -337,7 +337,11 @@ impl<'a> Builder<'a> {
         let (is_replaced, is_followed) = (has(Timing::InsteadOf), has(Timing::After));
         let own = |b: &mut Self, ending: Label| {
             b.ending = ending;
-            if is_replaced { b.splice(step, Timing::InsteadOf, ending) } else { write(b) }
+            if is_replaced {
+                b.splice(step, Timing::InsteadOf, ending)
+            } else {
+                write(b)
+            }
             b.ending = outer;
         };
         let scene = self.nested(|b| {

@@ -43,6 +43,8 @@ pub enum Cause {
     /// The exact solver ran past its budget.
     TooBig,
     TooManyValues,
+    /// Whoever asked for the run has given up on it.
+    Stopped,
 }
 
 /// A cause and its site. It is boxed so that results which rarely hold one stay small.
@@ -90,6 +92,9 @@ impl Cause {
                 ),
                 "leave out `--exact` to simulate it",
             ),
+            Self::Stopped => {
+                ("this was stopped for taking too long".into(), "run it from the command line, which has no time limit")
+            }
             Self::TooManyValues => (
                 format!("a metric is past the limit of {} distinct values", grouped(limits::DISTINCT_VALUES)),
                 "measure it in larger units",
@@ -115,7 +120,9 @@ impl Procedure {
                     .remedy(format!("add `{input}` under [inputs], or read it only under an `if`"));
             }
             Site::Written(code, span) => code.problem(span, what),
-            Site::BuiltIn { house_rules } if house_rules.is_empty() || *fault.cause() == Cause::TooBig => {
+            Site::BuiltIn { house_rules }
+                if house_rules.is_empty() || matches!(fault.cause(), Cause::TooBig | Cause::Stopped) =>
+            {
                 Problem::new(what)
             }
             Site::BuiltIn { house_rules } => {

@@ -67,6 +67,10 @@ impl Sum {
             parts.push((part.eval(values)?, label.clone()));
         }
         parts.retain(|(value, label)| *value != 0 && !label.is_empty());
+        // "7 drain = 7 drain to resist" says nothing.
+        if matches!(&parts[..], [(_, label)] if figure.unit.starts_with(&**label)) {
+            parts.clear();
+        }
         Ok(SheetLine { name: figure.name, unit: figure.unit, value: self.total().eval(values)?, parts })
     }
 }

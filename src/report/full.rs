@@ -5,9 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::chart::{self, Chart};
 use super::view::{balance, card, comparison, explain, gate, odds_charts, sweep_charts};
 use super::{Block, Document, Grid, Text, Tone, csv, figures, html, json, markdown};
-use crate::analysis::{
-    Balance, Basis, CellOdds, CheckResult, Method, Options, Results, Scope, check, declared_balance, each,
-};
+use crate::analysis::{Basis, CellOdds, CheckResult, Method, Options, Results, Scope, check, declared_balance, each};
 use crate::problem::Result;
 use crate::procedure::language::Asked;
 use crate::scenario::Scenario;
@@ -120,9 +118,12 @@ pub fn odds(results: &Results) -> Document {
     document
 }
 
-fn judgements(balances: &[Balance], checks: &[CheckResult]) -> Document {
+/// A scenario's balance verdicts and checks, and how the checks went in a few words.
+pub fn judgements(scenario: &Scenario, options: &Options) -> Result<(Document, Text)> {
+    let balances = declared_balance(scenario, true, options)?;
+    let checks = check(scenario, &balances, options)?;
     let mut document = Document::default();
-    for (number, each) in (1..).zip(balances) {
+    for (number, each) in (1..).zip(&balances) {
         let mut verdicts = balance::verdicts(each, number);
         verdicts.note(format!("{} · {}", figures::basis(each.basis), balance::CONVENIENCE));
         let of = if each.label == Default::default() { String::new() } else { format!(" for {}", each.label) };
@@ -130,8 +131,8 @@ fn judgements(balances: &[Balance], checks: &[CheckResult]) -> Document {
     }
     let mut table = Document::default();
     table.add(Block::Table(gate::checks_table(checks.iter(), false)));
-    document.add(Block::Details(format!("Checks: {}", tally(checks).text), table));
-    document
+    document.add(Block::Details(format!("Checks: {}", tally(&checks).text), table));
+    Ok((document, tally(&checks)))
 }
 
 fn tally(checks: &[CheckResult]) -> Text {
@@ -162,15 +163,14 @@ impl Section {
         let scope = if scenario.cells.len() <= SMALL_SWEEP { Scope::Everything } else { Scope::Metrics };
         let results = Results::find_within(std::slice::from_ref(scenario), recipe.questions, scope, recipe.options)?;
         let method = if recipe.options.method == Method::Simulate { Method::QUICKEST } else { recipe.options.method };
-        let deciding = Options { method, precision: None, progress: None, ..recipe.options.clone() };
-        let balances = declared_balance(scenario, true, &deciding)?;
-        let checks = check(scenario, &balances, &deciding)?;
+        let deciding = Options { method, precision: None, ..recipe.options.clone() };
+        let (judgements, checks) = judgements(scenario, &deciding)?;
 
         let members: Vec<&CellOdds> = results.cells.iter().collect();
         let mut document = Document::default();
         document.heading(2, &scenario.title);
         document.append(odds(&results));
-        document.append(judgements(&balances, &checks));
+        document.append(judgements);
         let mut reproduce = Document::default();
         reproduce.add(Block::Facts(
             "Inputs",
@@ -204,7 +204,7 @@ impl Section {
             game: scenario.attempt.game().map_or("Custom games", |game| game.title),
             title: scenario.title.clone(),
             odds: one_line(&results),
-            checks: tally(&checks),
+            checks,
             html: html::render(&document),
             markdown: format!("<a id=\"{anchor}\"></a>\n\n{}", markdown::render(&document, Some(folder))),
             folder: folder.to_owned(),

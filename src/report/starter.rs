@@ -50,7 +50,7 @@ pub fn commented(attempt: &Attempt) -> String {
     let mut text = comment(attempt.summary);
     text += &comment(&format!("Run it with `craftodds run FILE`. `craftodds explain {}` has the rules.", attempt.name));
     text += &format!("title = \"My first {}\"\nattempt = \"{}\"\n\n[inputs]\n", attempt.name, attempt.name);
-    let given = |field: &Field| attempt.example.lines().find(|line| line.split(" = ").next() == Some(field.name));
+    let given = |field: &Field| attempt.example_line(field);
     for (field, line) in attempt.all_inputs().filter_map(|field| Some((field, given(field)?))) {
         text += &format!("{}{line}\n", described(field));
     }

@@ -50,7 +50,7 @@ pub struct Cell {
 
 static NO_KEYS: std::sync::LazyLock<Map> = std::sync::LazyLock::new(Map::new);
 
-fn section<'a>(sections: &'a Map, name: &str) -> &'a Map {
+pub(super) fn section<'a>(sections: &'a Map, name: &str) -> &'a Map {
     match sections.get(name).map(|entry| &entry.value.item) {
         Some(Item::Table(map)) => map,
         _ => &NO_KEYS,
@@ -87,6 +87,10 @@ impl Cell {
 
     pub fn checks(&self) -> impl Iterator<Item = &Check> {
         self.settings.checks.values()
+    }
+
+    pub fn has_homebrew(&self) -> bool {
+        !self.settings.rules.is_empty() || self.settings.sections.contains_key("tables")
     }
 
     /// The same cell with one setting changed.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
+use super::cell::section;
 use super::coerce;
 use super::decode::decode;
 use super::key::Assignment;
@@ -70,6 +71,8 @@ pub enum Loaded {
         title: String,
         /// The names of the attempts that it is for.
         attempts: Vec<&'static str>,
+        /// The inputs that it gives.
+        inputs: Vec<String>,
     },
 }
 
@@ -178,7 +181,9 @@ impl Loader {
                     .into());
             };
             let attempts = audience(&node)?.iter().map(|attempt| attempt.name).collect();
-            return Ok(Loaded::Fragment { title: own_title.unwrap_or_else(|| stem(source)), attempts });
+            let inputs =
+                stack.layers.iter().flat_map(|layer| section(&layer.sections, "inputs").keys().cloned()).collect();
+            return Ok(Loaded::Fragment { title: own_title.unwrap_or_else(|| stem(source)), attempts, inputs });
         };
         let attempt = find_attempt(&coerce::text(named, "attempt")?).map_err(|problem| problem.at(&named.place))?;
 

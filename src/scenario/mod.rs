@@ -8,6 +8,7 @@ mod coerce;
 mod decode;
 mod extras;
 mod fields;
+mod flatten;
 mod key;
 mod layer;
 mod load;
@@ -19,8 +20,9 @@ mod tables;
 mod whole;
 
 pub use cell::{Cell, Label};
+pub use decode::decode;
 pub use key::{Assignment, Key};
-pub use load::{Loaded, Loader, find_attempt, read_text};
+pub use load::{Loaded, Loader, find_attempt};
 pub use sources::scenario_files;
 pub use sweep::spread_values;
 pub use whole::Scenario;

@@ -76,6 +76,11 @@ impl Settings {
         Self { attempt, place, balance: None, procedure: None, sections, rules, vary, checks }
     }
 
+    /// Whether this key of `rules` is that of a rule with no name. No canonical name starts with a space.
+    pub fn is_nameless(key: &str) -> bool {
+        key.starts_with(' ')
+    }
+
     /// Whether a layer has anything to add to this attempt.
     pub fn takes(&self, layer: &Layer) -> Result<bool> {
         let audience = layer.audience.as_ref().map(audience).transpose()?;

@@ -8,14 +8,14 @@ use super::Scenario;
 use super::load::{Loaded, Loader, find_attempt, read_text};
 use crate::problem::{Error, Place, Problem, Result};
 
-/// Every `.toml` file below a folder, in order. Hidden files and folders are passed over.
-pub fn scenario_files(folder: &Path) -> Vec<Result<PathBuf>> {
+/// Every `.toml` file below a folder, in order, among its first so many entries. Hidden files and folders are passed over.
+pub fn scenario_files(folder: &Path, most_entries: usize) -> Vec<Result<PathBuf>> {
     let is_shown =
         |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
     let is_scenario =
         |path: &PathBuf| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")) && !path.is_dir();
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown);
-    let found = entries.map(|entry| match entry {
+    let found = entries.take(most_entries).map(|entry| match entry {
         Ok(entry) => Ok(entry.into_path()),
         Err(error) => Err(Error::from(Problem::new(error.to_string()).remedy("check its permissions"))),
     });
@@ -50,7 +50,8 @@ impl Loader {
             let shared = common.as_ref().unwrap_or(&folder).ancestors().find(|above| folder.starts_with(above));
             common = Some(shared.unwrap_or(Path::new("")).to_owned());
             match path.is_dir() {
-                true => wanted.extend(scenario_files(path).into_iter().map(|file| Ok(Wanted::File(file?, true)))),
+                true => wanted
+                    .extend(scenario_files(path, usize::MAX).into_iter().map(|file| Ok(Wanted::File(file?, true)))),
                 false => wanted.push(Ok(Wanted::File(path.into(), false))),
             }
         }

@@ -24,7 +24,9 @@ pub fn read_tables(attempt: &Attempt, given: &Map) -> Result<Tables> {
             return Err(Problem::new(message).at(&entry.key).remedy("use fewer").into());
         }
         let mut editor = Editor { table, rows: rows.to_mut(), changes, done: Vec::new(), open: Vec::new() };
-        changes.keys().for_each(|name| drop(problems.keep(editor.apply(name))));
+        for name in changes.keys() {
+            problems.keep(editor.apply(name));
+        }
     }
     problems.check().map(|()| tables)
 }

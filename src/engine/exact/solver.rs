@@ -15,6 +15,7 @@ use crate::procedure::{Cause, Chance, Draw, Fault, Folded, Label, SiteId};
 /// What a round of a loop and a new table cost, in transitions, however few states they hold.
 const ROUND_COST: u64 = 10;
 const TABLE_COST: u64 = 50;
+const MULTIPLICATIONS_PER_TRANSITION: u64 = 100;
 
 /// The tables of one draw or one folded run, by their arguments.
 type Tables = HashMap<Vec<i32>, Arc<Table>>;
@@ -147,7 +148,7 @@ impl Solver {
             Chance::Tables(tables) => tables[arguments[0] as usize].clone(),
             Chance::Roll(roll) => roll.table(arguments, draw.site)?,
         };
-        self.spend(TABLE_COST)?;
+        self.spend(TABLE_COST + table.work / MULTIPLICATIONS_PER_TRANSITION)?;
         self.tables.entry(key).or_default().insert(arguments.to_vec(), table.clone());
         Ok(table)
     }

@@ -133,10 +133,12 @@ impl Emitter<'_> {
             }
             Node::Roll { roll, arguments, guard, site } => {
                 let arguments: Vec<Operand> = arguments.iter().map(|&argument| self.operand(argument)).collect();
-                let (layout, tables) = ready_tables(roll, &arguments, self.met.get(&value.0).map_or(&[], Vec::as_slice));
+                let (layout, tables) =
+                    ready_tables(roll, &arguments, self.met.get(&value.0).map_or(&[], Vec::as_slice));
                 let by_row = |part: usize| tables.iter().flat_map(|table| table.column(part)).collect();
                 let parts: Vec<usize> = self.parts(value).into_iter().map(|part| self.index_of(part)).collect();
-                let outputs = self.parts(value).into_iter().zip(&parts).map(|(part, &index)| (by_row(index), self.define(part)));
+                let outputs =
+                    self.parts(value).into_iter().zip(&parts).map(|(part, &index)| (by_row(index), self.define(part)));
                 let draw = Draw::new(&tables, true, outputs.collect());
                 let (id, roll, guard, site) = (value.0, roll.clone(), self.operand(*guard), *site);
                 Instruction::Roll(Box::new(VariedRoll { id, roll, arguments, guard, site, layout, draw, parts }))

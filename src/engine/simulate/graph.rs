@@ -196,7 +196,7 @@ impl Graph {
             (_, Some(_), None) if commutes => return self.binary(op, b, a),
             (Op::Add | Op::Sub, _, Some(0)) | (Op::Mul | Op::Div, _, Some(1)) => return a,
             (Op::Unequal, _, Some(0)) | (Op::Equal, _, Some(1)) if left.is_flag() => return a,
-(Op::Less, Some(0), _) if right.is_flag() => return b,
+            (Op::Less, Some(0), _) if right.is_flag() => return b,
             (Op::Equal | Op::AtMost, ..) if a == b => return self.number(1),
             (Op::Min, ..) if left.high <= right.low || a == b => return a,
             (Op::Max, ..) if left.low >= right.high || a == b => return a,
@@ -269,8 +269,12 @@ impl Graph {
     /// The value that a selection looks at and its test of it, which takes in any comparison with a constant.
     pub fn tested(&self, condition: Value) -> (Value, Test) {
         let compared = match self.pure(condition) {
-            Some(&Pure::Binary(op, a, b)) if let Some(number) = self.constant(b) => Test::of(op, number, false).map(|test| (a, test)),
-            Some(&Pure::Binary(op, a, b)) if let Some(number) = self.constant(a) => Test::of(op, number, true).map(|test| (b, test)),
+            Some(&Pure::Binary(op, a, b)) if let Some(number) = self.constant(b) => {
+                Test::of(op, number, false).map(|test| (a, test))
+            }
+            Some(&Pure::Binary(op, a, b)) if let Some(number) = self.constant(a) => {
+                Test::of(op, number, true).map(|test| (b, test))
+            }
             _ => None,
         };
         compared.unwrap_or((condition, Test::NOT_ZERO))

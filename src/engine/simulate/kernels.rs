@@ -187,7 +187,14 @@ type Bits<'a> = (Option<&'a [i32]>, &'a [u16]);
 /// The first level of a draw: writes each lane's place among the sampler's slots, and the number that `by_slot` has
 /// there. Gives the lanes that must draw again.
 #[inline(always)]
-pub fn draw(vectors: impl Vectors, sampler: &Sampler, by_slot: &[i32], bits: Bits, to: &mut [i32], places: &mut [i32]) -> Lanes {
+pub fn draw(
+    vectors: impl Vectors,
+    sampler: &Sampler,
+    by_slot: &[i32],
+    bits: Bits,
+    to: &mut [i32],
+    places: &mut [i32],
+) -> Lanes {
     match sampler.cells.len() {
         8 => return draw_in_registers::<8>(vectors, sampler, by_slot, bits, to, places),
         16 => return draw_in_registers::<16>(vectors, sampler, by_slot, bits, to, places),
@@ -217,7 +224,9 @@ fn draw_in_registers<const SIZE: usize>(
     places: &mut [i32],
 ) -> Lanes {
     let (mut again, mask, shift) = (Lanes::default(), sampler.slots as i32 - 1, sampler.slots.ilog2());
-    let (Some(&cells), Some(&by_slot)) = (sampler.cells.first_chunk::<SIZE>(), by_slot.first_chunk::<SIZE>()) else { return again };
+    let (Some(&cells), Some(&by_slot)) = (sampler.cells.first_chunk::<SIZE>(), by_slot.first_chunk::<SIZE>()) else {
+        return again;
+    };
     let keys = keys.unwrap_or(&[0; WIDTH]).as_chunks::<GROUP>().0.iter().zip(words.as_chunks::<GROUP>().0);
     let outputs = to.as_chunks_mut::<GROUP>().0.iter_mut().zip(places.as_chunks_mut::<GROUP>().0);
     for (((keys, words), (to, places)), again) in keys.zip(outputs).zip(again.0.as_flattened_mut()) {

@@ -10,7 +10,7 @@ use super::key::Layout;
 use super::random::Random;
 use super::sampler::Alias;
 use super::vectors::Vectors;
-use crate::dice::Table;
+use crate::dice::{DiceError, Table};
 use crate::limits;
 use crate::procedure::{Cause, Fault, SiteId};
 
@@ -184,7 +184,8 @@ impl Machine {
         let Some((first, others)) = outputs.split_first() else { return strays };
 
         let to = self.columns[first.to].first_mut(lanes);
-        let again = kernels::draw(vectors, sampler, &first.by_slot, (keys, random.words(lanes)), to, places.first_mut(lanes));
+        let again =
+            kernels::draw(vectors, sampler, &first.by_slot, (keys, random.words(lanes)), to, places.first_mut(lanes));
         for output in others {
             kernels::gather(&output.by_slot, places.first(lanes), self.columns[output.to].first_mut(lanes));
         }
@@ -203,7 +204,9 @@ impl Machine {
         let varied = roll.arguments.iter().filter(|argument| matches!(argument, Operand::Column(_)));
         pack(&roll.layout, varied.map(|&argument| input(&self.columns, argument, lanes)), unguarded.first_mut(lanes));
         let guard = input(&self.columns, roll.guard, lanes);
-        kernels::combine(Input::Column(unguarded.first(lanes)), guard, keys.first_mut(lanes), |key, guard| key & -guard);
+        kernels::combine(Input::Column(unguarded.first(lanes)), guard, keys.first_mut(lanes), |key, guard| {
+            key & -guard
+        });
 
         let mut arguments = Vec::new();
         for lane in self.draw(vectors, &roll.draw, true, random) {
@@ -212,7 +215,11 @@ impl Machine {
                 arguments.extend(roll.arguments.iter().map(|&argument| input(&self.columns, argument, lanes).at(lane)));
                 let (table, alias) = spare(self.spares.entry(roll.id).or_default(), roll, &arguments)?;
                 let row = table.row(alias.draw(random.long_word()));
-                roll.draw.outputs.iter().zip(&roll.parts).for_each(|(output, &part)| self.columns[output.to].0[lane] = row[part]);
+                roll.draw
+                    .outputs
+                    .iter()
+                    .zip(&roll.parts)
+                    .for_each(|(output, &part)| self.columns[output.to].0[lane] = row[part]);
             }
         }
         Ok(())
@@ -302,6 +309,11 @@ fn spare<'a>(
 ) -> Result<&'a Spare, Fault> {
     if !spares.contains_key(arguments) {
         let table = roll.roll.table(arguments, roll.site)?;
+        if table.work > limits::TABLE_WORK / 10_000
+            && spares.values().map(|(table, _)| table.work).sum::<u64>() > 3 * limits::TABLE_WORK
+        {
+            return Err(Cause::Dice(DiceError::TableTooBig(roll.roll.dice.map(|&at| arguments[at]))).at(roll.site));
+        }
         spares.insert(arguments.to_vec(), (table.clone(), Alias::new(table.chances())));
     }
     Ok(&spares[arguments])

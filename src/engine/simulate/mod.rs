@@ -29,8 +29,8 @@ use rayon::prelude::*;
 
 use super::fold::{Purpose, fold};
 use super::{Histogram, Joint};
-use crate::procedure::Fault;
 use crate::procedure::passes::Program;
+use crate::procedure::{Cause, Fault, SiteId};
 use code::Code;
 use graph::{Graph, Value};
 use kernels::{Column, WIDTH};
@@ -77,7 +77,6 @@ impl Simulator {
         let keys = tally_plan::plan(&graph, &measures, &pilot.seen);
         let counted: Vec<Value> = keys.iter().flat_map(|key| key.values.clone()).collect();
         let code = emit::emit(&graph, &counted, &pilot.rolls);
-        dump(&code, &keys); //DUMP
         Ok(Self { graph, measures, pilot, keys, code, instructions })
     }
 
@@ -98,13 +97,9 @@ impl Simulator {
 }
 
 impl Run<'_> {
-    pub fn trials(&self) -> u64 {
-        self.trials
-    }
-
-    /// Plays on until there have been `trials` in all, telling `progress` of each block. Only a run that has
+    /// Plays on until there have been `trials` in all, asking `go_on` before each block. Only a run that has
     /// stopped at the end of a block can go on.
-    pub fn play_to(&mut self, trials: u64, progress: &(dyn Fn(u64) + Sync)) -> Result<(), Fault> {
+    pub fn play_to(&mut self, trials: u64, go_on: &(dyn Fn(u64) -> bool + Sync)) -> Result<(), Fault> {
         let Self { simulator, seed, stream, .. } = *self;
         simulator.pilot.allow(trials)?;
         let blocks = self.trials.div_ceil(BLOCK)..trials.div_ceil(BLOCK);
@@ -121,7 +116,9 @@ impl Run<'_> {
                 return None;
             }
             let trials = block * BLOCK..trials.min((block + 1) * BLOCK);
-            progress(trials.end - trials.start);
+            if !go_on(trials.end - trials.start) {
+                return Some((block, Cause::Stopped.at(SiteId::BUILT_IN)));
+            }
             if let Err(fault) = worker.play(simulator, Random::new(seed, stream, block), trials) {
                 next.fetch_max(blocks.end, Ordering::Relaxed);
                 return Some((block, fault));
@@ -183,11 +180,3 @@ impl Job for Count<'_> {
         Ok(())
     }
 }
-fn dump(code: &Code, keys: &[Key]) { //DUMP
-    if std::env::var_os("DUMP").is_none() { return; } //DUMP
-    for (n, i) in code.instructions.iter().enumerate() { match i { //DUMP
-        code::Instruction::Draw(d,_) => eprintln!("{n} Draw slots {} cells {} rows {}", d.sampler.slots, d.sampler.cells.len(), d.outputs[0].by_row.len()), //DUMP
-        code::Instruction::Roll(r) => eprintln!("{n} Roll slots {} cells {}", r.draw.sampler.slots, r.draw.sampler.cells.len()), //DUMP
-        o => eprintln!("{n} {}", format!("{o:?}").replace("Column", "r").replace("Const","").replace("Binary { op:","").replace("Select { condition:","sel")), } } //DUMP
-    for k in keys { eprintln!("key {:?} cells {}", k.values.len(), k.layout.cells); } //DUMP
-} //DUMP

@@ -50,7 +50,8 @@ impl Alias {
         // Rounding the running sum makes the weights sum to 2^32 exactly.
         for (index, chance) in chances.iter().enumerate().rev() {
             so_far += chance;
-            let reached = if index == 0 { 1 << 32 } else { ((so_far / total * 2f64.powi(32)).round() as u64).min(1 << 32) };
+            let reached =
+                if index == 0 { 1 << 32 } else { ((so_far / total * 2f64.powi(32)).round() as u64).min(1 << 32) };
             (weights[index], given) = (reached - given, reached);
         }
         Self::of_weights(weights)
@@ -82,7 +83,8 @@ fn slots_for(tables: &[Arc<Table>], room_for: usize) -> usize {
     let unplaced = |slots: usize| {
         tables.iter().map(|table| table.chances().iter().skip(slots - 1).sum::<f64>()).fold(0.0, f64::max)
     };
-    let is_enough = |&slots: &usize| unplaced(slots) <= if (slots * room_for).next_power_of_two() == 32 { 0.05 } else { 0.003 };
+    let is_enough =
+        |&slots: &usize| unplaced(slots) <= if (slots * room_for).next_power_of_two() == 32 { 0.05 } else { 0.003 };
     (3..).map(|bits| 1 << bits).take_while(|&slots| slots < MOST_SLOTS).find(is_enough).unwrap_or(MOST_SLOTS)
 }
 
@@ -141,7 +143,9 @@ mod tests {
             let sampler = Sampler::new(std::slice::from_ref(&table), false);
             let (mask, again) = (sampler.slots as i32 - 1, &sampler.rest[0].1.cells);
             let mut drawn = vec![0.0; again.len().max(sampler.slots)];
-            (0..1 << 16).for_each(|word| drawn[slot(word, sampler.cells[(word & mask) as usize], mask) as usize] += 1.0 / 65536.0);
+            (0..1 << 16).for_each(|word| {
+                drawn[slot(word, sampler.cells[(word & mask) as usize], mask) as usize] += 1.0 / 65536.0
+            });
             let second_level = std::mem::take(&mut drawn[mask as usize]);
             for (own, &cell) in again.iter().enumerate() {
                 let kept = f64::from(cell as u32 >> again.len().ilog2()) / 2f64.powi(32);

@@ -188,7 +188,13 @@ impl Simplifier {
             for (head, next) in head.0.iter_mut().zip(&next.0) {
                 is_stable &= head.join(*next) == *head;
                 // Most things that fall are counts, which stop at 0.
-head.low = if next.low >= head.low { head.low } else if next.low >= 0 { 0 } else { i32::MIN };
+                head.low = if next.low >= head.low {
+                    head.low
+                } else if next.low >= 0 {
+                    0
+                } else {
+                    i32::MIN
+                };
                 head.high = if next.high > head.high { i32::MAX } else { head.high };
             }
             if is_stable {
@@ -214,8 +220,8 @@ head.low = if next.low >= head.low { head.low } else if next.low >= 0 { 0 } else
         }
         let head = self.head(repeat, &entry);
         if let Some(recorded) = &mut self.recorded {
-recorded.rounds.insert(address(stmt), head.clone());
-}
+            recorded.rounds.insert(address(stmt), head.clone());
+        }
         let outer = std::mem::take(&mut self.growth);
         self.depth += 1;
         let (body, after) = self.list(&repeat.body, Some(head));

@@ -217,9 +217,9 @@ pub fn differences(members: &[&CellOdds], is_one_scenario: bool) -> Document {
 /// Why cells are not allowed, each reason once.
 pub fn refusals(members: &[&CellOdds]) -> Document {
     let mut reasons: IndexMap<String, Vec<&CellOdds>> = IndexMap::new();
-    members.iter().for_each(|cell| {
-        drop(cell.odds.as_ref().map_err(|refusal| reasons.entry(refusal.summary()).or_default().push(cell)))
-    });
+    for (cell, refusal) in members.iter().filter_map(|cell| Some((cell, cell.odds.as_ref().err()?))) {
+        reasons.entry(refusal.summary()).or_default().push(cell);
+    }
     let mut grid = Grid::new(["", ""]);
     for (reason, cells) in reasons {
         let more = if cells.len() > 1 { format!(" and {} more", cells.len() - 1) } else { String::new() };

@@ -202,6 +202,14 @@ pub fn inputs(setup: &Setup) -> Vec<String> {
     given.map(|(name, value)| format!("{name} = {value}")).collect()
 }
 
+/// Its inputs, rulings, series, house rules and changes to tables, each in a few words.
+pub fn settings_given(setup: &Setup) -> Vec<String> {
+    let series = setup.series_values();
+    let values = [&setup.inputs, &setup.rulings, &series].into_iter().flat_map(|values| &values.0);
+    let rules = setup.house_rules.iter().map(|rule| rule.name.clone());
+    values.map(|(name, value)| format!("{name} = {value}")).chain(rules).chain(table_changes(setup)).collect()
+}
+
 /// The text of each house rule, or of a custom procedure.
 pub fn scripts(setup: &Setup) -> Document {
     let mut document = Document::default();
