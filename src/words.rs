@@ -81,6 +81,17 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
+/// "7 hours", "1 hour", "1 die to resist": a number with a unit that starts with its plural.
+pub fn measured(number: &str, unit: &str) -> String {
+    let (noun, rest) = unit.split_at(unit.find(' ').unwrap_or(unit.len()));
+    let singular = match noun.strip_suffix("es").filter(|stem| stem.ends_with('x') || stem.ends_with("ss")) {
+        _ if noun == "dice" => "die",
+        _ if noun == "Bennies" => "Benny",
+        stem => stem.or(noun.strip_suffix('s')).unwrap_or(noun),
+    };
+    format!("{number} {}{rest}", if number == "1" { singular } else { noun }).trim_end().to_owned()
+}
+
 /// A whole number with commas between its thousands.
 pub fn grouped(number: impl Display) -> String {
     let mut text = number.to_string();

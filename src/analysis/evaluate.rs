@@ -25,7 +25,7 @@ const FIRST_LOOK: u64 = 8 * BLOCK;
 pub enum Scope {
     /// None: only the outcomes and the answers.
     Outcomes,
-    /// Those that have a role.
+    /// Those that have a role, or that a series adds up.
     Roles,
     /// All of them.
     Metrics,
@@ -85,8 +85,9 @@ struct Job<'a> {
 
 impl<'a> Job<'a> {
     fn new(procedure: &'a Procedure, questions: &'a [Question], scope: Scope, options: &'a Options) -> Self {
-        let is_wanted =
-            |(metric, _): &&(Metric, Var)| scope >= Scope::Metrics || scope == Scope::Roles && metric.role.is_some();
+        let is_wanted = |(metric, _): &&(Metric, Var)| {
+            scope >= Scope::Metrics || scope == Scope::Roles && (metric.role.is_some() || metric.spent)
+        };
         let wanted = || procedure.metrics.iter().filter(is_wanted);
         let mut measures = vec![Measure::of(OUTCOME)];
         measures.extend(wanted().map(|(metric, var)| match metric.given_success {

@@ -17,6 +17,8 @@ pub const MOST_EVENTS: usize = 50_000;
 pub enum Event<'a> {
     Enter(&'a Scene),
     Exit,
+    /// A loop starts a round.
+    Round,
     Rolled {
         label: &'a str,
         dice: Dice,
@@ -110,6 +112,7 @@ impl<'a> Player<'a, '_> {
             Stmt::Loop(repeat) => {
                 for _ in 0..repeat.rounds {
                     self.trial.operations += 1;
+                    self.tell(Event::Round);
                     if let Some(label) = self.list(&repeat.body)? {
                         return Ok(Some(label));
                     }

@@ -20,7 +20,7 @@ pub use expr::{Expr, Op, Operand, Var};
 pub use fault::{Cause, Fault, Site, SiteId};
 pub use names::Binding;
 pub use question::{Measure, Question};
-pub use series::{ATTEMPTS, Series};
+pub use series::Series;
 pub use sheet::{Figure, Sheet, SheetLine, Sum};
 pub use stmt::{Chance, Draw, Folded, Label, Loop, Roll, Scene, Stmt, walk};
 pub use terms::{Kind, Metric, Outcome, Role, SUCCESS, Step, UNFINISHED};

@@ -16,7 +16,7 @@ pub struct Series {
 const SHORT: Outcome = Outcome::new("short", Kind::Failure, "Attempts or time run out with too few successes.");
 const KNOCKED_OUT: Outcome = Outcome::new("knocked_out", Kind::Disaster, "The crafter collapses before it is done.");
 
-pub const ATTEMPTS: Metric = Metric::new("attempts", "attempts", "Attempts made.");
+const ATTEMPTS: Metric = Metric::new("attempts", "attempts", "Attempts made.").spent();
 const SUCCESSES: Metric =
     Metric::new("successes", "successes", "Attempts that succeeded in time.").playing(Role::Potency).over_all_trials();
 const DISASTERS: Metric = Metric::new("disasters", "attempts", "Attempts that ended in a disaster.");

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Expr, Fault, Operand};
-use crate::words::{grouped, spoken};
+use crate::words::{grouped, measured, spoken};
 
 /// The declaration of one figure.
 #[derive(Debug)]
@@ -116,7 +116,7 @@ impl SheetLine {
             (false, true) => " = ",
             (false, false) => ", raised to ",
         };
-        format!("{text}{joint}{} {}", grouped(self.value), self.unit)
+        format!("{text}{joint}{}", measured(&grouped(self.value), self.unit))
     }
 }
 

@@ -137,7 +137,7 @@ impl Metric {
         self
     }
 
-    pub(crate) const fn harm(mut self) -> Self {
+    pub(crate) const fn spent(mut self) -> Self {
         self.spent = true;
         self
     }

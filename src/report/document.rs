@@ -143,6 +143,23 @@ impl Document {
         self.add(Block::Note(text.into()));
     }
 
+    /// A table whose columns from `first` on are moved to a note below it if they are the same in every row.
+    pub fn compact_table(&mut self, mut grid: Grid, first: usize) {
+        let mut same = Vec::new();
+        for column in (first..grid.columns.len()).rev() {
+            let mut texts = grid.rows.iter().map(|row| &row[column].text).filter(|text| !text.is_empty()).peekable();
+            if let Some(text) = texts.next().filter(|&text| texts.peek().is_some() && texts.all(|other| other == text))
+            {
+                same.insert(0, format!("{} {text}", grid.columns.remove(column).0));
+                grid.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+            }
+        }
+        self.add(Block::Table(grid));
+        if !same.is_empty() {
+            self.note(format!("The same throughout: {}.", same.join("; ")));
+        }
+    }
+
     /// A table under its heading, if it has rows.
     pub fn table(&mut self, level: usize, heading: impl Into<String>, grid: Grid) {
         if !grid.rows.is_empty() {

@@ -3,7 +3,7 @@
 use crate::analysis::{Answer, Basis, Bin, Difference, Direction, Estimate};
 use crate::procedure::Metric;
 use crate::procedure::language::Statistic;
-use crate::words::{capitalised, grouped, spoken};
+use crate::words::{capitalised, grouped, measured, spoken};
 
 /// The decimals of an exact percentage, and of an exact amount.
 const EXACT_PERCENT: usize = 3;
@@ -19,9 +19,14 @@ fn fixed(number: f64, decimals: usize) -> String {
     if text.chars().all(|letter| "-0.".contains(letter)) { text.replace('-', "") } else { text }
 }
 
+/// Without its last zeros, if they are all that would follow.
 fn trimmed(number: f64, decimals: usize) -> String {
-    let text = fixed(number, decimals);
-    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
+    let (text, scaled) = (fixed(number, decimals), number * 10f64.powi(decimals as i32));
+    if text.contains('.') && (scaled - scaled.round()).abs() < 1e-6 {
+        text.trim_end_matches('0').trim_end_matches('.').to_owned()
+    } else {
+        text
+    }
 }
 
 /// A size rounded up to its first digit.
@@ -195,13 +200,9 @@ pub fn metric_title(metric: &Metric) -> String {
     if says_unit { name } else { format!("{name} ({})", metric.unit) }
 }
 
-/// "7 hours", "1 day"; a metric with no unit is called by its name.
+/// "7 hours", "1 day".
 pub fn with_unit(number: &str, metric: &Metric) -> String {
-    let unit = if metric.unit.is_empty() { return number.to_owned() } else { &*metric.unit };
-    let singular = || {
-        unit.strip_suffix("es").filter(|stem| stem.ends_with(['x']) || stem.ends_with("ss")).or(unit.strip_suffix('s'))
-    };
-    format!("{number} {}", singular().filter(|_| number == "1").unwrap_or(unit))
+    measured(number, &metric.unit)
 }
 
 #[cfg(test)]

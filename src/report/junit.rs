@@ -18,6 +18,7 @@ impl Suite {
     }
 }
 
+/// One character of what a CI runner could take for a command is written as a reference.
 pub fn render(gate: &Gate) -> String {
-    Suite { findings: findings(gate) }.to_string() + "\n"
+    Suite { findings: findings(gate) }.to_string().replace("##[", "#&#35;[") + "\n"
 }

@@ -98,6 +98,11 @@ fn facts(label: &str, items: &[String]) -> Vec<String> {
     labels.zip(lines).map(|(label, line)| padded(label, Style::new().bold(), MARGIN, false) + &line).collect()
 }
 
+/// The least width in which a heading takes no more than so many lines.
+fn narrowest(heading: &str, lines: usize) -> usize {
+    (heading.width() / lines..WIDTH).find(|&width| wrapped(heading, width, "").len() <= lines).unwrap_or(WIDTH)
+}
+
 /// A table that is too wide even with its words wrapped comes in parts, each with the first column.
 fn table(grid: &Grid, lines: &mut Vec<String>) {
     let natural = |column: usize| {
@@ -121,9 +126,8 @@ fn table(grid: &Grid, lines: &mut Vec<String>) {
         }
         // Spare room goes to the cells that would wrap, those that need least first, and then to the headings.
         let mut widths: Vec<usize> = part.iter().map(|&column| least(column)).collect();
-        for wanted in [&|column: usize| natural[column], &|column: usize| grid.columns[column].0.width()]
-            as [&dyn Fn(usize) -> usize; 2]
-        {
+        for heading_lines in [usize::MAX, 3, 2, 1] {
+            let wanted = |column: usize| natural[column].max(narrowest(&grid.columns[column].0, heading_lines));
             let mut order: Vec<usize> = (0..part.len()).collect();
             order.sort_by_key(|&at| wanted(part[at]).saturating_sub(widths[at]));
             for at in order {

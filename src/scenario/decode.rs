@@ -33,6 +33,11 @@ pub fn explain_syntax(error: &toml::de::Error, whole: &Place) -> Problem {
 
     let (cause, remedy): (String, String) = if error.message().contains("duplicate") {
         ("this key is given twice".into(), "remove one, or use `[[double brackets]]` for a table that repeats".into())
+    } else if error.message().contains("recurs") {
+        (
+            format!("this is past the nesting limit of {} levels", limits::NESTING),
+            "no key takes more than a list of tables".into(),
+        )
     } else if unquoted.contains(['“', '”', '‘', '’', '„', '«', '»']) {
         ("these are curly quotes, as a word processor types them".into(), "use straight quotes: \"like this\"".into())
     } else if unquoted.contains(|c: char| c.is_whitespace() && !c.is_ascii() || c == '\u{200B}' || c == '\u{FEFF}') {

@@ -25,7 +25,7 @@ pub const RULINGS: &[Field] = &[CRITICAL_MARGIN, DAMAGE_DICE];
 pub const METRICS: &[Metric] = &[
     Metric::new("concentration", "points", "Concentration spent.").playing(Role::Drain),
     Metric::new("minutes", "minutes", "Time spent.").playing(Role::Time),
-    Metric::new("damage", "damage", "Damage from explosions.").harm(),
+    Metric::new("damage", "damage", "Damage from explosions.").spent(),
 ];
 
 pub const NATURAL: (&str, &str) = ("natural", "The two dice of the last roll.");

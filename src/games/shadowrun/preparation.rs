@@ -125,8 +125,10 @@ fn build(setup: &Setup, b: &mut Builder) -> Result<()> {
         .plus(area.clone() * area_drain, "area")
         .plus(trigger.expr(b, &tables::DRAIN)?, trigger.name());
     let full_drain = b.figure(&FULL_DRAIN, full_drain.at_least(0))?;
-    let drain_value = b.figure(&DRAIN_VALUE, Sum::of(full_drain, "drain").minus(reagents, "reagents").at_least(0))?;
-    let drams = Sum::of(reagents, "reagents").plus(trigger.expr(b, &tables::DRAMS)?, trigger.name());
+    let drain_value =
+        b.figure(&DRAIN_VALUE, Sum::of(full_drain, "drain").minus(reagents, "for reagents").at_least(0))?;
+    let drams =
+        Sum::of(reagents, "against drain").plus(trigger.expr(b, &tables::DRAMS)?, format!("for {}", trigger.name()));
     let drams = b.figure(&DRAMS, drams.at_least(0))?;
     b.figure(&RADIUS, (area + 1) * radius_step)?;
 

@@ -64,7 +64,7 @@ impl Axis {
     /// Draws ticks along the bottom, with the title below them. `is_whole` leaves out the fractions.
     pub fn draw_across(self, canvas: &Canvas, scale: &Scale, y: f64, is_whole: bool) {
         let widest = width_of(&scale.label(self.high.round())).max(width_of(&scale.label(self.low.round())));
-        let most = ((self.to - self.from) / (widest + 24.0)).clamp(2.0, 9.0) as usize;
+        let most = ((self.to - self.from) / (widest + 14.0)).clamp(2.0, 9.0) as usize;
         for tick in self.ticks(most).into_iter().filter(|tick| !is_whole || (tick - tick.round()).abs() < 1e-6) {
             canvas.line([(self.at(tick), y), (self.at(tick), y + 4.0)], FAINT, 1);
             label_below(canvas, &scale.label(tick), (self.at(tick), y));

@@ -51,6 +51,8 @@ pub fn draw(canvas: &Canvas, x: &str, y: &str, rows: &[(String, Vec<Mark>)]) {
     }
     label_slots(canvas, first.iter().map(|mark| mark.label.as_str()), (left, floor), wide);
     depth.along(left, WIDTH - MARGIN).draw_title(canvas, x, floor);
+    let has_dots = has_figures && marks().any(|mark| width_of(&mark.figure) >= wide - 1.0);
+    let y = if has_dots { &format!("{y}; a dot is a tiny chance") } else { y };
     canvas.text(&fitted(y, if has_figures { WIDTH - 2.0 * MARGIN } else { 170.0 }), (MARGIN, 8.0), HPos::Left, FAINT);
 
     let order = |a: &&Mark, b: &&Mark| a.value.total_cmp(&b.value);

@@ -81,10 +81,12 @@ pub fn lead(balance: &Balance) -> String {
 }
 
 pub fn balances(all: &[Balance]) -> Document {
-    let one = |(number, balance): (usize, &Balance)| {
-        [opening(&balance.title, &balance.label, balance.attempt, balance.basis), verdicts(balance, number)]
-    };
-    let mut document: Document = (1..).zip(all).flat_map(one).collect();
+    let mut document = Document::default();
+    for (number, balance) in (1..).zip(all) {
+        document.append(opening(&balance.title, &balance.label, balance.attempt, balance.basis));
+        document.add(Block::Lead(lead(balance).into()));
+        document.append(verdicts(balance, number));
+    }
     document.paragraph(CONVENIENCE);
     document
 }
@@ -92,20 +94,21 @@ pub fn balances(all: &[Balance]) -> Document {
 /// `number` tells its chart from those of the scenario's other variants.
 pub fn verdicts(balance: &Balance, number: usize) -> Document {
     let mut document = Document::default();
-    document.add(Block::Lead(lead(balance).into()));
     let usable = || balance.rows.iter().filter_map(|row| Some((row, row.measures.as_ref().ok()?)));
     let headings =
         usable().next().into_iter().flat_map(|(_, measures)| measures).map(|measure| heading(&measure.question));
     let mut grid =
         Grid::new(["row", "verdict"]).figures([format!("price ({})", balance.table.columns[0].name)]).figures(headings);
     for (row, measures) in usable() {
-        let verdict =
-            row.judgement.as_ref().map(|judgement| Text::toned(judgement.verdict.words(), judgement.verdict.tone()));
+        let verdict = row
+            .judgement
+            .as_ref()
+            .map(|judgement| Text::toned(judgement.verdict.words().trim_start_matches("a "), judgement.verdict.tone()));
         let price = if row.price.number().is_some() { row.price.to_string() } else { "varies".into() };
         let figures = measures.iter().map(|measure| figures::answer(measure).into());
         grid.row([row.row.clone().into(), verdict.unwrap_or_default(), price.into()].into_iter().chain(figures));
     }
-    document.add(Block::Table(grid));
+    document.compact_table(grid, 4);
     document.note("Means are over all trials.");
     document.add(Block::Charts(vec![chart(balance, number)]));
     judged(balance).for_each(|(row, judgement)| document.paragraph(reasons(balance, row, judgement)));

@@ -66,12 +66,7 @@ pub fn summary(odds: &Odds, setup: &Setup) -> Document {
 
 /// What a series takes, typically and in a bad case.
 fn series_in_words(odds: &Odds) -> String {
-    let spent = || {
-        odds.metrics.iter().filter(|each| {
-            (each.metric.spent || each.metric.name == crate::procedure::ATTEMPTS.name)
-                && each.all.only_value() != Some(0)
-        })
-    };
+    let spent = || odds.metrics.iter().filter(|each| each.metric.spent && each.all.only_value() != Some(0));
     let at = |share: f64| {
         let said = |each: &MetricOdds| Some(amount_in_words(&figures::percentile(each.all.percentile(share)?), each));
         crate::words::listed(spent().filter_map(said), "and")

@@ -137,7 +137,7 @@ pub fn summary(members: &[&CellOdds], is_one_scenario: bool) -> Document {
         };
         grid.row([name(cell, members, is_one_scenario).into()].into_iter().chain(figures));
     }
-    document.add(Block::Table(grid));
+    document.compact_table(grid, 2);
     document
 }
 

@@ -106,11 +106,7 @@ fn heat_map(odds: &Odds) -> Option<Plot> {
     };
     let [x, y] =
         [Role::Potency, Role::Drain].map(|role| odds.role(role).map(|each| figures::metric_title(&each.metric)));
-    Some(Plot::HeatMap {
-        x: x?,
-        y: y? + "; a dot is under 0.1%",
-        rows: pairs.drain.iter().zip(&pairs.chances).map(row).collect(),
-    })
+    Some(Plot::HeatMap { x: x?, y: y?, rows: pairs.drain.iter().zip(&pairs.chances).map(row).collect() })
 }
 
 /// For each metric with a chart, the chance of each value and of at least that.

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::{difference, opening, titled, tone};
 use crate::analysis::{Change, Sensitivity};
-use crate::games::Group;
+use crate::games::{Group, Value};
 use crate::procedure::language::Statistic;
 use crate::report::chart::{Chart, Mark, Plot, Scale};
 use crate::report::{Block, Document, Grid, figures};
@@ -18,7 +18,10 @@ const GROUPS: [(Group, &str); 4] = [
 ];
 
 fn said(change: &Change) -> String {
-    format!("{} {} → {}", change.key, change.from, change.to)
+    match (&change.from, &change.to) {
+        (Value::Number(from), Value::Number(to)) => format!("{} {from} → {to}", change.key),
+        (_, to) => format!("{} = {to}", change.key),
+    }
 }
 
 fn moving(result: &Sensitivity) -> impl Iterator<Item = &Change> {

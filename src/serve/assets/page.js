@@ -45,6 +45,9 @@ function element(name, ...children) {
   return made;
 }
 
+/** Text with what stands between backticks as code. */
+const coded = (words) => words.split("`").map((part, index) => (index % 2 ? element("code", part) : part));
+
 function mark(spans) {
   const parts = [];
   let at = 0;
@@ -58,7 +61,7 @@ function mark(spans) {
 function showProblems(problems) {
   const item = ({ message, remedy, file, line, span }, withLine) => {
     const place = file ? `${file}, line ${line}: ` : withLine && line ? `Line ${line}: ` : "";
-    const button = element("button", element("strong", place + message), remedy ? ` — ${remedy}` : "");
+    const button = element("button", element("strong", place, ...coded(message)), ...(remedy ? [" — ", ...coded(remedy)] : []));
     button.type = "button";
     button.onclick = () => {
       const field = form.hidden ? null : form.querySelector("[aria-invalid]");
@@ -76,7 +79,7 @@ function showProblems(problems) {
   if (problems.length) {
     answer.replaceChildren();
     answer.setAttribute("aria-busy", "false");
-    glance.textContent = problems[0].message;
+    glance.textContent = problems[0].message.replaceAll("`", "");
   }
 }
 

@@ -1,0 +1,64 @@
+//! `roll`, and real faces as the independent check on the tables.
+
+use std::collections::HashMap;
+
+use crate::support::*;
+
+#[test]
+fn many_narrated_trials_of_every_case_agree_with_the_exact_odds() {
+    const TRIALS: u64 = 2_500;
+    let cases = files_in(&in_project("tests/cases")).into_iter().filter(|(name, _)| name.ends_with(".toml"));
+    let dice =
+        ("dice".to_owned(), custom("a = 4d6!kh2; b, c = count(3d6ro1 >= 5, double 6); e = 3d8r<3kl2").into_bytes());
+    for (name, bytes) in cases.chain([dice]) {
+        let text = String::from_utf8(bytes).unwrap();
+        let (scenario, odds) = (load(&text), exact(&text));
+        let mut seen: HashMap<(String, i32), f64> = HashMap::new();
+        for story in (0..TRIALS).map(|seed| scenario.roll(seed).unwrap()) {
+            let metrics = story.metrics.iter().map(|(metric, value)| (metric.name.to_string(), *value));
+            metrics
+                .chain([(format!("end {}", story.outcome.name), 0)])
+                .for_each(|key| *seen.entry(key).or_default() += 1.0);
+        }
+        let count = |name: String, value| seen.get(&(name, value)).copied().unwrap_or(0.0);
+        assert_fits(
+            &name,
+            odds.outcomes.iter().map(|each| (count(format!("end {}", each.outcome.name), 0), each.chance.value)),
+            TRIALS as f64,
+        );
+        for each in &odds.metrics {
+            let pairs =
+                each.all.chances().map(|(value, chance)| (count(each.metric.name.to_string(), value), chance.value));
+            assert_fits(&format!("{} of {name}", each.metric.name), pairs, TRIALS as f64);
+        }
+    }
+}
+
+#[test]
+fn the_faces_told_add_up_to_the_hits_told() {
+    for seed in 0..20 {
+        let story = load(FIREBALL).roll(seed).unwrap();
+        let line = story.lines.iter().find_map(|line| line.text.strip_prefix("Enchanting + Magic, 12 dice: ")).unwrap();
+        let (faces, told) = line.split_once(", ").unwrap();
+        assert_eq!(faces.split(' ').count(), 12);
+        assert!(told.starts_with(&format!("{} hit", faces.matches(['5', '6']).count())), "{line}");
+    }
+}
+
+#[test]
+fn the_seed_that_is_printed_replays_it() {
+    let folder = Folder::with("a.toml", with_rule(FIREBALL, "after", "trigger", "if d20 == 1 { end slipped }"));
+    let found = folder.run("roll a.toml --until Slipped").ok();
+    assert_says(&found, &["House rule: after trigger", "d20: 1", "Slipped (failure)"]);
+    let seed = found.split("--seed ").nth(1).unwrap().split(' ').next().unwrap();
+    assert_eq!(folder.run(&format!("roll a.toml --seed {seed}")).ok(), found);
+}
+
+#[test]
+fn a_search_for_an_ending_gives_up_at_its_limit() {
+    let folder = Folder::with("a.toml", custom("if d6 == 7 { end never }"));
+    let output = folder.run("roll a.toml --until never");
+    assert_says(&output.err, &["1,000,000 tries"]);
+    output.exits(1);
+    folder.run("roll a.toml --until nevr").is_refused(&["did you mean `never`?"]);
+}
