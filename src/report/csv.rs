@@ -1,6 +1,7 @@
 //! Results as tidy CSV: a header, one observation a row, and a column for each varied key.
 
 use indexmap::IndexSet;
+use rayon::prelude::*;
 
 use crate::analysis::{
     Answer, Balance, Basis, CellOdds, Difference, Distribution, Estimate, Odds, Results, Sensitivity, Solution,
@@ -8,6 +9,9 @@ use crate::analysis::{
 use crate::games::Value;
 use crate::scenario::Label;
 use crate::words::{inert, printable};
+
+/// The results whose rows are written side by side, on all cores, before they join the table.
+const AT_ONCE: usize = 256;
 
 /// A cell, safe for a spreadsheet to open.
 #[derive(Clone, Default)]
@@ -37,7 +41,10 @@ impl From<&Value> for Field {
 }
 
 fn figure(estimate: Option<Estimate>) -> [Field; 3] {
-    [estimate.map(|at| at.value), estimate.map(|at| at.low), estimate.map(|at| at.high)].map(Field::from)
+    let Some(Estimate { value, low, high, .. }) = estimate else { return Default::default() };
+    let written = Field::from(Some(value));
+    let [low, high] = [low, high].map(|end| if end == value { written.clone() } else { Some(end).into() });
+    [written, low, high]
 }
 
 /// The word that JSON uses for a value.
@@ -101,8 +108,13 @@ impl Sheet {
         self.writer.write_record(fields.into_iter().map(|field| field.0)).expect("every row has the header's length");
     }
 
+    /// A sheet for more rows of the same table.
+    fn continued(&self) -> Self {
+        Self { writer: csv::Writer::from_writer(Vec::new()), varied: self.varied.clone(), head: Vec::new(), ..*self }
+    }
+
     fn text(self) -> String {
-        String::from_utf8_lossy(&self.writer.into_inner().unwrap_or_default()).into_owned()
+        String::from_utf8(self.writer.into_inner().expect("memory takes any write")).expect("every field is text")
     }
 }
 
@@ -121,6 +133,11 @@ struct Observation<'a> {
 impl<'a> Observation<'a> {
     fn new(name: &'a str, qualifier: &'a str, statistic: &'static str, estimate: Option<Estimate>) -> Self {
         Self { name, qualifier, statistic, at: None, estimate }
+    }
+
+    fn fields(&self) -> impl Iterator<Item = Field> + use<> {
+        let at = Field(self.at.map(|at| at.to_string()).unwrap_or_default());
+        [self.name.into(), self.qualifier.into(), self.statistic.into(), at].into_iter().chain(figure(self.estimate))
     }
 }
 
@@ -175,31 +192,26 @@ type Rows = for<'a> fn(&'a CellOdds, &'a Odds) -> Vec<Observation<'a>>;
 /// `columns` name the observation's fields, with an empty name for each that is left out.
 fn table(results: &Results, columns: [&str; 7], parts: &[Rows]) -> String {
     let shown: Vec<&str> = columns.into_iter().filter(|name| !name.is_empty()).chain(["refused"]).collect();
-    let mut sheet = Sheet::new(results.cells.iter().map(|cell| &cell.label), &shown);
-    for cell in &results.cells {
+    let header = Sheet::new(results.cells.iter().map(|cell| &cell.label), &shown);
+    let blank = header.continued();
+    let rows_of = |cell: &CellOdds| {
+        let mut sheet = blank.continued();
         sheet.start(&cell.title, cell.attempt, &cell.label, cell.odds.as_ref().ok().map(|odds| odds.basis));
         match &cell.odds {
             Err(refusal) => sheet
                 .row(vec![Field::default(); shown.len() - 1].into_iter().chain([refusal.summary().as_str().into()])),
-            Ok(odds) => {
-                for Observation { name, qualifier, statistic, at, estimate } in
-                    parts.iter().flat_map(|rows| rows(cell, odds))
-                {
-                    let fields = [name.into(), qualifier.into(), statistic.into(), at.map(f64::from).into()]
-                        .into_iter()
-                        .chain(figure(estimate));
-                    sheet.row(
-                        fields
-                            .zip(columns)
-                            .filter(|(_, name)| !name.is_empty())
-                            .map(|(field, _)| field)
-                            .chain([Field::default()]),
-                    );
-                }
-            }
+            Ok(odds) => parts.iter().flat_map(|rows| rows(cell, odds)).for_each(|observation| {
+                let fields = observation.fields().zip(columns).filter(|(_, name)| !name.is_empty());
+                sheet.row(fields.map(|(field, _)| field).chain([Field::default()]));
+            }),
         }
+        sheet.text()
+    };
+    let mut text = header.text();
+    for cells in results.cells.chunks(AT_ONCE) {
+        text.extend(cells.par_iter().map(rows_of).collect::<Vec<_>>());
     }
-    sheet.text()
+    text
 }
 
 /// The three files of a report, by name.
