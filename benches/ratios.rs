@@ -41,7 +41,9 @@ fn heading(title: &str) {
 
 fn beside_per_die(per_die: [f64; 5]) {
     println!("### Simulation, whole process\n");
-    println!("| Workload | Every die thrown, M trials/s | craftodds, M trials/s | Times as fast | Held to AVX2 | At 10M trials |");
+    println!(
+        "| Workload | Every die thrown, M trials/s | craftodds, M trials/s | Times as fast | Held to AVX2 | At 10M trials |"
+    );
     println!("| --- | --: | --: | --: | --: | --: |");
     let mut products = [1.0; 3];
     for (workload, theirs) in WORKLOADS.into_iter().zip(per_die) {
@@ -87,8 +89,8 @@ fn beside_itself() {
     let keys = ["magic", "enchanting", "spell_drain"];
     let single = |cell: i32| {
         let values = keys.iter().zip([cell % 10, cell / 10 % 10, cell / 100]);
-        let set = values.map(|(key, value)| Assignment::new(&format!("{key}={}", value + 1)).unwrap()).collect();
-        Loader { set, ..Loader::default() }.text(&text_of("shadowrun")).unwrap()
+        let overrides = values.map(|(key, value)| Assignment::new(&format!("{key}={}", value + 1)).unwrap()).collect();
+        Loader { overrides, ..Loader::default() }.text(&text_of("shadowrun")).unwrap()
     };
     let singles: Vec<_> = (0..1_000).map(single).collect();
     let singly = best(5, || singles.iter().for_each(|each| drop(each.odds(&Options::exact()).unwrap())));

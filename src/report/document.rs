@@ -183,12 +183,12 @@ impl Document {
     }
 
     pub fn charts(&self) -> Vec<&Chart> {
-        let of_block = |block| match block {
-            &Block::Charts(ref charts) => charts.iter().collect(),
+        let charts = self.0.iter().flat_map(|block| match block {
+            Block::Charts(charts) => charts.iter().collect(),
             Block::Details(_, inner) => inner.charts(),
             _ => Vec::new(),
-        };
-        self.0.iter().flat_map(of_block).collect()
+        });
+        charts.collect()
     }
 }
 

@@ -101,7 +101,7 @@ fn assignment(input: &mut Input) -> Parsed<Statement> {
         let second = required_name(input, "a name", SHAPE)?;
         require(input, "=")?;
         return match value(input)? {
-            Term { form: Form::Dice(dice), span } => Ok(Statement::Read([target, second], *dice, span)),
+            Term { form: Form::Dice(dice), span } => Ok(Statement::Read([target, second], dice, span)),
             other => mistake(other.span, "this is not a single roll", SHAPE),
         };
     }

@@ -69,7 +69,7 @@ pub(super) enum Statement {
     /// `name = value`, or with an operation such as `+=`.
     Assign(Name, Option<Op>, Term),
     /// `hits, ones = count(…)`.
-    Read([Name; 2], Dice<Term>, Span),
+    Read([Name; 2], Box<Dice<Term>>, Span),
     If(Term, Vec<Statement>, Vec<Statement>),
     Repeat(Repetition, Vec<Statement>, Span),
     /// The outcome, and its kind if it is given.

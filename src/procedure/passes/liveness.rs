@@ -74,7 +74,7 @@ impl<'a> Liveness<'a> {
     }
 
     fn list(&mut self, body: &[Stmt], live: &mut VarSet) -> bool {
-        body.iter().rev().fold(false, |matters, stmt| self.statement(stmt, live) || matters)
+        body.iter().rev().fold(false, |matters, stmt| matters | self.statement(stmt, live))
     }
 
     fn statement(&mut self, stmt: &Stmt, live: &mut VarSet) -> bool {
