@@ -48,7 +48,7 @@ fn a_seed_keeps_its_meaning() {
 fn the_workloads_take_no_more_work_than_they_did() {
     let work = |name, options: &Options| load(&workload(name)).odds(options).unwrap().work;
     let found = WORKLOADS.map(|name| (work(name, &simulating(1)), work(name, &Options::exact())));
-    let most = [(0, 0); 5];
+    let most = [(6, 2928), (28, 87836), (24, 79259), (52, 46202), (6, 5760)];
     assert!(found.iter().zip(most).all(|(found, most)| found.0 <= most.0 && found.1 <= most.1), "{found:?}");
 }
 

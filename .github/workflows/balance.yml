@@ -1,0 +1,20 @@
+# An example of the action. In another repository, `uses: ./` becomes this one's OWNER/NAME@VERSION.
+name: Balance
+on: pull_request
+permissions:
+  contents: read
+
+jobs:
+  balance:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: ./
+        with:
+          scenarios: scenarios
+          # baseline: balance.json
+      - uses: actions/upload-artifact@v5
+        if: ${{ !cancelled() }}
+        with:
+          name: balance-report
+          path: balance-report
