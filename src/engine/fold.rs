@@ -133,18 +133,22 @@ impl Folder<'_> {
             Purpose::Simulation if rest[0].loops() => MOST_SUPPLY,
             Purpose::Simulation => 1,
         };
-        let mut runs: Vec<(usize, Usage)> = Vec::new();
+        let (mut runs, mut tables) = (Vec::<(usize, Usage)>::new(), u64::MAX);
         for (length, stmt) in (1..=LONGEST_RUN).zip(rest) {
             let steps_before = usage.steps;
             self.note(stmt, &mut usage, &mut Vec::new());
             let crosses_steps =
                 !within.step && (usage.steps > 1 || length > 1 && (steps_before > 0 || usage.steps > 0));
             let is_whole_trial = !within.repeat && usage.draws == self.draws && usage.draws + usage.loops > 1;
-            let tables = self.parameters(&rest[0], &usage).map(|var| self.ranges.before(&rest[0], var).len());
+            let sizes = self.parameters(&rest[0], &usage).map(|var| self.ranges.before(&rest[0], var).len());
+            let tables_before = std::mem::replace(&mut tables, sizes.fold(1, u64::saturating_mul));
+            // Taking in dice that need more tables would work out the earlier dice again for each of them.
+            let repeats_work = within.purpose == Purpose::Solving && stmt.draws() && tables > tables_before;
             if crosses_steps
+                || repeats_work
                 || is_whole_trial
                 || !within.step && self.has_loop_with_memory(stmt)
-                || tables.fold(1, u64::saturating_mul) > most_tables
+                || tables > most_tables
             {
                 break;
             }

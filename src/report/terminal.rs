@@ -115,12 +115,14 @@ fn table(grid: &Grid, lines: &mut Vec<String>) {
         (false, 0) => natural[column].min(WIDTH / 3),
         (false, _) => natural[column].min(NARROWEST),
     };
+    let fits = |gap: usize| (0..natural.len()).map(|column| least(column) + gap).sum::<usize>() <= WIDTH + gap;
+    let gap = if fits(1) && !fits(GAP) { 1 } else { GAP };
     let mut next = 1;
     loop {
         let mut part = vec![0];
         let mut used = least(0);
-        while next < natural.len() && (part.len() == 1 || used + GAP + least(next) <= WIDTH) {
-            used += GAP + least(next);
+        while next < natural.len() && (part.len() == 1 || used + gap + least(next) <= WIDTH) {
+            used += gap + least(next);
             part.push(next);
             next += 1;
         }
@@ -149,7 +151,7 @@ fn table(grid: &Grid, lines: &mut Vec<String>) {
                         grid.columns[part[at]].1,
                     )
                 };
-                lines.push((0..part.len()).map(cell).collect::<Vec<_>>().join(&" ".repeat(GAP)));
+                lines.push((0..part.len()).map(cell).collect::<Vec<_>>().join(&" ".repeat(gap)));
             }
         }
         if next >= natural.len() {

@@ -114,7 +114,7 @@ fn the_hair_trigger_is_too_strong_for_a_novice_and_a_trade_off_for_an_adept() {
     }
     assert_says(
         &hair_trigger().run("balance a.toml").ok(),
-        &["No drain is fair: too strong at 0, too weak at 1", "Convenience in play"],
+        &["No price in drain is fair: too strong at 0, too weak at 1", "Convenience in play"],
     );
 }
 

@@ -61,7 +61,7 @@ fn reasons(balance: &Balance, row: &BalanceRow, judgement: &Judgement) -> String
             format!(" Fair with {price} = {}{}.", runs(&fair), if is_open { ", the highest tried" } else { "" })
         }
         (_, Some((strong, _)), Some((weak, _))) => {
-            format!(" No {price} is fair: too strong at {strong}, too weak at {weak}.")
+            format!(" No price in {price} is fair: too strong at {strong}, too weak at {weak}.")
         }
         (all, ..) => format!(" No {price} from {} to {} makes it fair.", all[0].0, all[all.len() - 1].0),
     };

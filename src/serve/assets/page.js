@@ -145,6 +145,12 @@ function show(edited, opened) {
 
 const edit = (edit) => change(() => ({ draft, edit }));
 
+function send(control) {
+  if (control.id === "character") return edit({ character: control.value });
+  const value = control.type === "checkbox" && !control.checked ? control.dataset.off : control.value;
+  edit({ set: { path: control.name, value } });
+}
+
 function press(attribute, value) {
   for (const button of document.querySelectorAll(`[${attribute}]`)) {
     button.setAttribute("aria-pressed", button.getAttribute(attribute) === value);
@@ -183,17 +189,15 @@ function restore() {
 }
 
 form.onsubmit = (event) => event.preventDefault();
-form.oninput = ({ target }) => {
-  if (target.id === "character") return edit({ character: target.value });
-  edit({ set: { path: target.name, value: target.type === "checkbox" && !target.checked ? target.dataset.off : target.value } });
-};
+form.oninput = ({ target }) => target.matches("input") && send(target);
+form.onchange = ({ target }) => target.matches("select") && send(target);
 form.onkeydown = (event) => {
   const [{ target }, step] = [event, { ArrowUp: 1, ArrowDown: -1 }[event.key]];
   if (!step || target.role !== "spinbutton") return;
   event.preventDefault();
   const next = (parseInt(target.value || target.placeholder) || 0) + step;
   target.value = Math.min(Math.max(next, target.ariaValueMin), target.ariaValueMax);
-  form.oninput(event);
+  send(target);
 };
 text.oninput = () => {
   mark([]);
