@@ -19,7 +19,8 @@ const MOST_THREADS: i64 = 1_024;
 pub struct Sources {
     /// Scenario files, folders of them, `-` for standard input, or an attempt's name; then any `key=value`
     ///
-    /// A key is an input, or starts with `rulings.`, `tables.` or `series.`. Values are as in TOML, with quotes optional.
+    /// A key is an input, or starts with `rulings.`, `tables.` or `series.`. Values are as in TOML, with quotes
+    /// optional.
     #[arg(required = true, value_name = "SOURCE|KEY=VALUE")]
     pub words: Vec<PathBuf>,
     /// Give one result for this character; repeat it for several

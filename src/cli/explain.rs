@@ -21,7 +21,9 @@ enum Format {
 }
 
 #[derive(Args)]
-#[command(mut_arg("words", |words| words.required(false).help("A game, an attempt, or a scenario with any `key=value`").long_help(None)))]
+#[command(mut_arg("words", |words| {
+    words.required(false).help("A game, an attempt, or a scenario with any `key=value`").long_help(None)
+}))]
 pub struct Explain {
     #[command(flatten)]
     sources: Sources,

@@ -2,7 +2,8 @@
 //!
 //! A run of statements stands alone when it reads little from outside, apart from totals that it only adds to.
 //! Folding stays within one step, or one step that is retried until it works or a small supply runs out, and never
-//! takes in all the dice of a trial. So a simulated trial still plays each of its steps in order, on fresh random numbers.
+//! takes in all the dice of a trial. So a simulated trial still plays each of its steps in order, on fresh
+//! random numbers.
 
 use std::sync::Arc;
 

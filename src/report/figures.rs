@@ -191,6 +191,7 @@ pub fn bin(bin: &Bin) -> String {
         (false, true) => format!("{}+", grouped(bin.low)),
         (true, false) => format!("≤{}", grouped(bin.high)),
         _ if bin.low == bin.high => grouped(bin.low),
+        _ if bin.low < 0 => format!("{} to {}", grouped(bin.low), grouped(bin.high)),
         _ => format!("{}–{}", grouped(bin.low), grouped(bin.high)),
     }
 }

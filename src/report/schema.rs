@@ -10,12 +10,15 @@ fn shape(of: &Shape) -> Json {
         Shape::Number { low, high } => json!({ "type": "integer", "minimum": low, "maximum": high }),
         Shape::Flag => json!({ "type": "boolean" }),
         Shape::Die => {
-            json!({ "enum": Shape::DIE_SIDES.iter().flat_map(|sides| [json!(sides), json!(format!("d{sides}"))]).collect::<Json>() })
+            let dice: Json =
+                Shape::DIE_SIDES.iter().flat_map(|sides| [json!(sides), json!(format!("d{sides}"))]).collect();
+            json!({ "enum": dice })
         }
         Shape::Choice(options) => json!({ "enum": options }),
         // A scenario may add rows, so any other name is allowed too.
         Shape::Row(table) => {
-            json!({ "anyOf": [{ "enum": table.rows.iter().flat_map(|row| row.spellings()).collect::<Json>() }, { "type": "string" }] })
+            let rows: Json = table.rows.iter().flat_map(|row| row.spellings()).collect();
+            json!({ "anyOf": [{ "enum": rows }, { "type": "string" }] })
         }
         Shape::Level(_) => json!({ "type": "integer", "minimum": 0 }),
         Shape::Text => json!({ "type": "string" }),
@@ -103,7 +106,10 @@ pub fn schema() -> String {
     let shared = [
         (
             "extends",
-            json!({ "type": ["string", "array"], "items": { "type": "string" }, "description": "Files to start from, relative to this one." }),
+            described(
+                json!({ "type": ["string", "array"], "items": { "type": "string" } }),
+                "Files to start from, relative to this one.",
+            ),
         ),
         ("procedure", text("The statements of a custom attempt.")),
         ("inputs", object("The crafter and the task.")),
@@ -123,17 +129,12 @@ pub fn schema() -> String {
         ("house_rule", list(rule, "Statements that run before, after or instead of a step.")),
         ("check", list(check, "Claims for `craftodds check`.")),
     ];
-    let all = || attempts().chain([&CUSTOM]);
+    let names = || attempts().chain([&CUSTOM]).map(|attempt| attempt.name);
+    let audiences: Json = GAMES.iter().map(|game| game.name).chain(names()).collect();
     let own = [
         ("title", text("What results call it.")),
-        (
-            "attempt",
-            json!({ "description": "What is attempted.", "enum": all().map(|attempt| attempt.name).collect::<Json>() }),
-        ),
-        (
-            "for",
-            json!({ "description": "The game or attempt that a fragment is for.", "enum": GAMES.iter().map(|game| game.name).chain(all().map(|attempt| attempt.name)).collect::<Json>() }),
-        ),
+        ("attempt", described(json!({ "enum": names().collect::<Json>() }), "What is attempted.")),
+        ("for", described(json!({ "enum": audiences }), "The game or attempt that a fragment is for.")),
         ("balance", text("The table whose homebrew rows `report` shows and `check` enforces.")),
         (
             "variant",

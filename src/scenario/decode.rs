@@ -38,6 +38,8 @@ pub fn explain_syntax(error: &toml::de::Error, whole: &Place) -> Problem {
             format!("this is past the nesting limit of {} levels", limits::NESTING),
             "no key takes more than a list of tables".into(),
         )
+    } else if line.trim_start().starts_with("```") {
+        ("this is a Markdown code fence, copied along with the scenario".into(), "delete the line".into())
     } else if unquoted.contains(['“', '”', '‘', '’', '„', '«', '»']) {
         ("these are curly quotes, as a word processor types them".into(), "use straight quotes: \"like this\"".into())
     } else if unquoted.contains(|c: char| c.is_whitespace() && !c.is_ascii() || c == '\u{200B}' || c == '\u{FEFF}') {

@@ -174,7 +174,8 @@ impl Loader {
         let own_title = stack.layers.last().and_then(|layer| layer.title.clone());
         let Some(named) = stack.layers.iter().rev().find_map(|layer| layer.attempt.as_ref()) else {
             let Some(node) = fragment_for else {
-                let remedy = "add `attempt = \"shadowrun/preparation\"` at the top, or `for = \"shadowrun\"` if it is only to be extended";
+                let remedy = "add `attempt = \"shadowrun/preparation\"` at the top, or `for = \"shadowrun\"` if \
+                              it is only to be extended";
                 return Err(Problem::new("this file has no `attempt`, and no `for`")
                     .at(&text.at(0..0))
                     .remedy(remedy)

@@ -8,7 +8,7 @@ use super::Scenario;
 use super::load::{Loaded, Loader, find_attempt, read_text};
 use crate::problem::{Error, Place, Problem, Result};
 
-/// Every `.toml` file below a folder, in order, among its first so many entries. Hidden files and folders are passed over.
+/// Every `.toml` file below a folder, in order, among its first so many entries. Hidden ones are passed over.
 pub fn scenario_files(folder: &Path, most_entries: usize) -> Vec<Result<PathBuf>> {
     let is_shown =
         |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');

@@ -146,6 +146,9 @@ fn slips_are_found_before_anything_runs() {
         ("if true { x = 1", ["never closed", "add a `}`", "scenario:3:9"]),
         ("repaet { x = 1 }", ["expected `=`", "did you mean `repeat`?", "scenario:3:1"]),
         ("if false { x = d1! }", ["for ever", "leave a face", "scenario:3:16"]),
+        ("x = 8d10 >= 7", ["or compare their sum", "count(8d10 >= 7)", "scenario:3:5"]),
+        ("n = 2; x = n d6", ["after `d6`", "`(skill)d6`", "scenario:3:14"]),
+        ("x = ceil(d6 / 2)", ["no function `ceil`", "rounded up", "scenario:3:5"]),
         ("end sucess", ["no outcome `sucess`", "did you mean `success`?", "scenario:3:5"]),
     ] {
         assert_says(&error_of(&custom(procedure)), &words);

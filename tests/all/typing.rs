@@ -94,6 +94,7 @@ fn what_is_ambiguous_gets_a_message_that_names_the_cause() {
         ("trigger = \"delayed_verbal\"", "trigger = “contact”", &["curly quotes"]),
         ("trigger = \"delayed_verbal\"", "trigger = contact", &["unquoted word", "trigger = \"contact\""]),
         ("[inputs]\nmagic = 6", "magic = 6\n[inputs]", &["belongs below the line `[inputs]`"]),
+        ("title =", "```toml\ntitle =", &["Markdown code fence", "a.toml:1"]),
         ("= false", "= 'maybe'", &["must be true or false"]),
     ] {
         Folder::with("a.toml", CLEAN.replace(usual, typed)).run("run a.toml").is_refused(words);

@@ -93,7 +93,7 @@ pub struct Crafter {
 }
 
 impl Crafter {
-    /// Puts the two pools on the sheet. `other_focus` is the Force of a focus that may apply in place of the power focus.
+    /// Puts the two pools on the sheet. `other_focus` is the Force of a focus that may replace the power focus.
     pub fn new(setup: &Setup, b: &mut Builder, other_focus: i32, trigger_dice: Expr) -> Result<Self> {
         let inputs = &setup.inputs;
         let (stun, physical) = (Monitor::new(setup, b, &STUN, &WILLPOWER)?, Monitor::new(setup, b, &PHYSICAL, &BODY)?);

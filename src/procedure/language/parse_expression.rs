@@ -207,7 +207,10 @@ fn call(input: &mut Input, function: &Name) -> Parsed<Form> {
             }
         }
         other => {
-            let remedy = suggestion(other, ["min", "max", "abs", "count"]);
+            let remedy = match other {
+                "floor" | "ceil" | "round" => "division rounds down; `(x + 1) / 2` is half of x, rounded up".to_owned(),
+                _ => suggestion(other, ["min", "max", "abs", "count"]),
+            };
             return mistake(function.span.clone(), format!("there is no function `{other}`"), remedy);
         }
     };

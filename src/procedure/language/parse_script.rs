@@ -10,6 +10,7 @@ use super::tokens::{
     start, symbol, take,
 };
 use crate::problem::Result;
+use crate::procedure::Op;
 use crate::words::nearest;
 
 impl Script {
@@ -106,13 +107,32 @@ fn assignment(input: &mut Input) -> Parsed<Statement> {
         };
     }
     match take(input, terminated(opt(alt((additive, multiplicative))), ("=", not("=")))) {
-        Some(op) => Ok(Statement::Assign(target, op, value(input)?)),
+        Some(op) => Ok(Statement::Assign(target, op, unmistakable(value(input)?)?)),
         None => {
             let remedy = match nearest(&target.text, ["if", "repeat", "while", "until", "end", "else", "carry_on"]) {
+                _ if target.text.strip_prefix('d').is_some_and(|sides| sides.parse::<u32>().is_ok()) => {
+                    "a number of dice that is worked out goes in brackets, with no space after: `(skill)d6`".to_owned()
+                }
                 Some(keyword) => format!("did you mean `{keyword}`?"),
                 None => STATEMENTS.to_owned(),
             };
             mistake(target.span, format!("expected `=` or `+=` after `{}`", target.text), remedy)
         }
     }
+}
+
+/// Refuses `hits = 8d10 >= 7`, which counts successes on virtual tabletops and here would compare the sum.
+fn unmistakable(value: Term) -> Parsed<Term> {
+    if let Form::Binary(Op::AtMost | Op::Less | Op::Equal, pair) = &value.form
+        && let (Form::Dice(dice), Form::Number(face)) | (Form::Number(face), Form::Dice(dice)) =
+            (&pair[0].form, &pair[1].form)
+        && dice.hits.is_none()
+        && dice.keep.is_none()
+        && !matches!(dice.count.form, Form::Number(1))
+        && matches!(dice.sides.form, Form::Number(sides) if (1..=sides).contains(face))
+    {
+        let remedy = "count dice with `count(8d10 >= 7)`, or test the sum with `if 2d6 >= 5 { 1 } else { 0 }`";
+        return mistake(value.span, "this could count the dice that pass, or compare their sum", remedy);
+    }
+    Ok(value)
 }

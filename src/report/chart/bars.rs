@@ -58,7 +58,7 @@ pub fn rows(canvas: &Canvas, scale: &Scale, marks: &[Mark], is_logarithmic: bool
     let across = across.along(left, right);
     let start = across.at(if is_logarithmic { across.low } else { 0.0 });
     if is_logarithmic {
-        let label = |power: i32| if power < -5 { format!("1e{}%", power + 2) } else { scale.label(10f64.powi(power)) };
+        let label = |power: i32| if power < -8 { format!("1e{}%", power + 2) } else { scale.label(10f64.powi(power)) };
         let every = ((width_of(&label(least as i32)).max(40.0) + 10.0) / (across.at(0.0) - across.at(-1.0))).ceil();
         for power in (least as i32..=0).rev().step_by(every as usize) {
             canvas.line([(across.at(power.into()), 2.0), (across.at(power.into()), floor)], RULE, 1);

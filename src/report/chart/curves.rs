@@ -69,7 +69,7 @@ pub fn scatter(canvas: &Canvas, x: &Scale, y: &Scale, points: &[(f64, Mark)]) {
     for ((x, y), names) in spots.iter().rev() {
         let label = match names[..] {
             [first, second] => fitted(&format!("{first}, {second}"), 190.0),
-            [first, _, ..] => format!("{} +{}", fitted(first, 150.0), names.len() - 1),
+            [first, _, ..] => format!("{} and {} more", fitted(first, 150.0), names.len() - 1),
             _ => fitted(names[0], 190.0),
         };
         let width = width_of(&label);

@@ -1,11 +1,15 @@
 //! Results as JSON. `docs/output.md` lists the fields; a value that is undefined is `null`.
 
 mod analyses;
+mod gate;
 mod layout;
 mod odds;
+mod story;
 
-pub use analyses::{balance, gate, sensitivity, solutions, story};
+pub use analyses::{balance, sensitivity, solutions};
+pub use gate::gate;
 pub use odds::results;
+pub use story::story;
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -16,6 +20,18 @@ use crate::procedure::Sheet;
 use crate::scenario::Label;
 
 const FORMAT: u32 = 1;
+
+#[derive(Serialize)]
+struct Document<T> {
+    format: u32,
+    #[serde(flatten)]
+    body: T,
+}
+
+/// The text of an object, with the format's version as its first field.
+fn document(body: impl Serialize) -> String {
+    layout::text(&Document { format: FORMAT, body })
+}
 
 /// Which cell a result is of, and how it was found.
 #[derive(Serialize)]

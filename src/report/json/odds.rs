@@ -3,14 +3,13 @@
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
-use super::{Answered, Differs, FORMAT, Figure, Head, Interval, layout};
+use super::{Answered, Differs, Figure, Head, Interval, document};
 use crate::analysis::{CellOdds, Distribution, MetricOdds, Odds, Results};
 use crate::games::Values;
 use crate::procedure::{Kind, Role};
 
 #[derive(Serialize)]
-struct Document<'a> {
-    format: u32,
+struct Cells<'a> {
     #[serde(serialize_with = "one_at_a_time")]
     results: &'a [CellOdds],
 }
@@ -139,5 +138,5 @@ impl From<&Distribution> for Spread {
 }
 
 pub fn results(results: &Results) -> String {
-    layout::text(&Document { format: FORMAT, results: &results.cells })
+    document(Cells { results: &results.cells })
 }
