@@ -52,6 +52,7 @@ fn dice_are_written_as_players_write_them() {
         ("count(4d6! >= 4)", 2.4),
         ("count(8d10 >= 7, double 10)", 4.0),
         ("count(6d6 >= d2 + 4)", 1.5),
+        ("(2d6 >= 4)", 11.0 / 12.0),
         ("d6!=3", 5.0 / 6.0),
     ] {
         assert_mean(&format!("x = {dice}"), mean);

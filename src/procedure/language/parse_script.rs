@@ -121,17 +121,19 @@ fn assignment(input: &mut Input) -> Parsed<Statement> {
     }
 }
 
-/// Refuses `hits = 8d10 >= 7`, which counts successes on virtual tabletops and here would compare the sum.
+/// Refuses `hits = 8d10 >= 7`, which counts successes on virtual tabletops and here would compare the sum. In
+/// brackets it is plainly a condition.
 fn unmistakable(value: Term) -> Parsed<Term> {
     if let Form::Binary(Op::AtMost | Op::Less | Op::Equal, pair) = &value.form
         && let (Form::Dice(dice), Form::Number(face)) | (Form::Number(face), Form::Dice(dice)) =
             (&pair[0].form, &pair[1].form)
+        && pair.iter().any(|side| side.span.end == value.span.end)
         && dice.hits.is_none()
         && dice.keep.is_none()
         && !matches!(dice.count.form, Form::Number(1))
         && matches!(dice.sides.form, Form::Number(sides) if (1..=sides).contains(face))
     {
-        let remedy = "count dice with `count(8d10 >= 7)`, or test the sum with `if 2d6 >= 5 { 1 } else { 0 }`";
+        let remedy = "count dice with `count(8d10 >= 7)`, or test the sum in brackets: `(2d6 >= 5)`";
         return mistake(value.span, "this could count the dice that pass, or compare their sum", remedy);
     }
     Ok(value)
