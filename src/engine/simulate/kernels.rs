@@ -1,5 +1,7 @@
 //! The simulator's inner loops: one operation over a column, written so that the compiler vectorises it.
 
+use std::hint::select_unpredictable;
+
 use super::code::Test;
 use super::sampler::{Sampler, slot};
 use super::vectors::{GROUP, Vectors};
@@ -155,7 +157,8 @@ pub fn might_fault(op: Op, a: Input, b: Input, scratch: &mut [i32]) -> bool {
 
 #[inline(always)]
 pub fn select(condition: &[i32], test: Test, yes: Input, no: Input, to: &mut [i32]) {
-    let pick = |condition: i32, yes: i32, no: i32| if test.passes(condition) { yes } else { no };
+    // An `if` here can be compiled into picking an address and loading from it, which halves the speed of a run.
+    let pick = |condition: i32, yes: i32, no: i32| select_unpredictable(test.passes(condition), yes, no);
     match (yes, no) {
         (Input::Column(yes), Input::Column(no)) => {
             for (((to, &condition), &yes), &no) in to.iter_mut().zip(condition).zip(yes).zip(no) {

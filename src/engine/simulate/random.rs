@@ -3,6 +3,8 @@
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
+use super::vectors::resumed;
+
 /// The generators that are stepped side by side, and the steps that each takes at a time.
 const GENERATORS: usize = 32;
 const STEPS: usize = 8;
@@ -31,8 +33,7 @@ impl Random {
     #[inline(always)]
     fn refill(&mut self) {
         for lane in 0..GENERATORS {
-            let state: [u64; 4] = std::array::from_fn(|row| self.states[row][lane].to_le());
-            let mut generator = Xoshiro256PlusPlus::from_seed(bytemuck::cast(state));
+            let mut generator = resumed(std::array::from_fn(|row| self.states[row][lane]));
             for step in 0..STEPS {
                 self.pool[step][lane] = generator.next_u64().to_le();
             }

@@ -1,9 +1,11 @@
 //! Chooses vector instructions at run time. This is the crate's only `unsafe` code.
 //!
-//! The simulator is plain Rust, compiled once for each instruction set. The two things that the compiler does
-//! not find by itself are written here: looking up a small table held in registers, and turning a comparison into
-//! bits. Every set gives the same numbers.
+//! The simulator is plain Rust, compiled once for each instruction set. What the compiler does not find by
+//! itself is written here: looking up a small table held in registers, turning a comparison into bits, and resuming a
+//! generator with no branch. Every set gives the same numbers.
 #![allow(unsafe_code)]
+
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 /// The lanes that are handled together, whatever the width of the machine's registers.
 pub const GROUP: usize = 16;
@@ -73,6 +75,15 @@ impl InstructionSet {
         }
         job.run(Portable)
     }
+}
+
+/// The generator with this state. `from_seed` gives the same, but its test for all zeros stops the compiler from
+/// stepping generators in vectors.
+#[inline(always)]
+pub fn resumed(state: [u64; 4]) -> Xoshiro256PlusPlus {
+    // SAFETY: the generator's one field is these four words, and any bits are valid there. `transmute` checks the size,
+    // and a test in `random` checks the stream against `from_seed`.
+    unsafe { std::mem::transmute(state) }
 }
 
 #[derive(Clone, Copy)]
