@@ -60,10 +60,12 @@ pub struct Run<'a> {
     seed: u64,
     stream: u64,
     trials: u64,
-    workers: Vec<Worker>,
+    /// Each is made by the thread that first needs it, so that threads write to no cache line in common.
+    workers: Vec<Option<Worker>>,
 }
 
 /// What one thread plays with and counts into.
+#[repr(align(128))]
 struct Worker {
     machine: Machine,
     tallies: Vec<Tally>,
@@ -104,13 +106,10 @@ impl Run<'_> {
         simulator.pilot.allow(trials)?;
         let blocks = self.trials.div_ceil(BLOCK)..trials.div_ceil(BLOCK);
         let threads = if blocks.end > blocks.start + 1 { rayon::current_num_threads() } else { 1 };
-        while self.workers.len() < threads {
-            let tallies = simulator.keys.iter().map(Tally::new).collect();
-            self.workers.push(Worker { machine: Machine::new(&simulator.code), tallies, keys: Column::boxed() });
-        }
+        self.workers.resize_with(threads.max(self.workers.len()), || None);
 
         let next = AtomicU64::new(blocks.start);
-        let work = |worker: &mut Worker| loop {
+        let work = |worker: &mut Option<Worker>| loop {
             let block = next.fetch_add(1, Ordering::Relaxed);
             if block >= blocks.end {
                 return None;
@@ -119,6 +118,7 @@ impl Run<'_> {
             if !go_on(trials.end - trials.start) {
                 return Some((block, Cause::Stopped.at(SiteId::BUILT_IN)));
             }
+            let worker = worker.get_or_insert_with(|| Worker::new(simulator));
             if let Err(fault) = worker.play(simulator, Random::new(seed, stream, block), trials) {
                 next.fetch_max(blocks.end, Ordering::Relaxed);
                 return Some((block, fault));
@@ -137,7 +137,7 @@ impl Run<'_> {
     pub fn joints(&mut self) -> Result<Vec<Joint>, Fault> {
         let Simulator { graph, measures, keys, .. } = self.simulator;
         let mut histograms = vec![Histogram::default(); measures.len()];
-        if let Some((first, others)) = self.workers.split_first_mut() {
+        if let [first, others @ ..] = &mut self.workers.iter_mut().flatten().collect::<Vec<_>>()[..] {
             for (index, (tally, key)) in first.tallies.iter_mut().zip(keys).enumerate() {
                 others.iter_mut().for_each(|other| tally.absorb(&mut other.tallies[index]));
                 tally.read(key, graph, measures, &mut histograms);
@@ -148,6 +148,11 @@ impl Run<'_> {
 }
 
 impl Worker {
+    fn new(simulator: &Simulator) -> Self {
+        let tallies = simulator.keys.iter().map(Tally::new).collect();
+        Self { machine: Machine::new(&simulator.code), tallies, keys: Column::boxed() }
+    }
+
     fn play(&mut self, simulator: &Simulator, mut random: Random, trials: Range<u64>) -> Result<(), Fault> {
         for first in trials.clone().step_by(WIDTH) {
             pilot::play(simulator.instructions, &mut self.machine, &simulator.code, &mut random)?;
