@@ -7,7 +7,7 @@ use super::evaluate::{Request, Scope, evaluate};
 use super::{Answer, Basis, Difference, Options, allowed, each};
 use crate::games::{Attempt, Cell as TableCell, Row, Shape, Table, Value, Values};
 use crate::problem::{Error, Problem, Result};
-use crate::procedure::Kind;
+use crate::procedure::{Kind, Role};
 use crate::scenario::{Cell, Key, Label, Scenario};
 use crate::words::{canonical, suggestion};
 
@@ -145,6 +145,28 @@ fn prices_to_try(table: &Table, rows: &[Row], row: &Row) -> Vec<i32> {
     (low..=high).step_by(step).collect()
 }
 
+/// What one row was found to do.
+#[derive(Clone)]
+struct Measured {
+    basis: Basis,
+    /// Success, disasters, and then each role's mean.
+    measures: Vec<Answer>,
+    has_potency: bool,
+}
+
+/// The gain is potency, or else success. What is paid is the first unwanted mean on which the rows differ.
+fn axes(rows: &[Result<Measured>]) -> (usize, Option<usize>) {
+    let Some(first) = rows.iter().flatten().next() else { return (0, None) };
+    let differs = |at: &usize| {
+        let mut values = rows.iter().flatten().filter_map(|row| row.measures[*at].estimate());
+        values
+            .next()
+            .is_some_and(|first| values.any(|other| other.low > first.high + 1e-9 || other.high < first.low - 1e-9))
+    };
+    let paid = (2..first.measures.len()).filter(|&at| first.measures[at].is_unwanted).find(differs);
+    (if first.has_potency { 2 } else { 0 }, paid)
+}
+
 struct Weighing<'a> {
     table: &'static Table,
     options: &'a Options,
@@ -154,11 +176,11 @@ struct Weighing<'a> {
 }
 
 impl Weighing<'_> {
-    fn measure(&self, cell: &Cell) -> Result<Result<(Basis, Vec<Answer>, bool)>> {
+    fn measure(&self, cell: &Cell) -> Result<Result<Measured>> {
         Ok(allowed(evaluate(cell, Request::of(Scope::Roles), self.options))?.map(|(_, odds)| {
             let mut measures = vec![odds.chance_of_kind(Kind::Success), odds.chance_of_kind(Kind::Disaster)];
             measures.extend(odds.roles().map(|metric| metric.mean_of_all()));
-            (odds.basis, measures, odds.role(crate::procedure::Role::Potency).is_some())
+            Measured { basis: odds.basis, measures, has_potency: odds.role(Role::Potency).is_some() }
         }))
     }
 
@@ -176,7 +198,7 @@ impl Weighing<'_> {
         let against = against.transpose()?;
         self.options.expect(rows.len());
         let measured = each(rows, |row| self.measure(&using(row)))?;
-        let mut basis = measured.iter().flatten().fold(Basis::Exact, |basis, (own, ..)| basis.with(*own));
+        let mut basis = measured.iter().flatten().fold(Basis::Exact, |basis, own| basis.with(own.basis));
 
         let model_of = |index: usize| {
             let row = &rows[index];
@@ -184,27 +206,25 @@ impl Weighing<'_> {
             let model = against.filter(|_| is_ours).or(row.like.as_deref().and_then(|like| Row::position(rows, like)));
             model.filter(|&model| model != index)
         };
-        let measures = measured.iter().flatten().next();
-        let confidence = Confidence::for_all(
-            measures.map_or(1, |(_, all, _)| all.len()) * (0..rows.len()).filter_map(model_of).count(),
-        );
+        let measures = measured.iter().flatten().next().map_or(1, |first| first.measures.len());
+        let confidence = Confidence::for_all(measures * (0..rows.len()).filter_map(model_of).count());
         let mut balance_rows = Vec::new();
         for (index, row) in rows.iter().enumerate() {
             let mut judgement = None;
             if let Some(model) = model_of(index)
-                && let (Ok((_, own, _)), Ok((_, theirs, _))) = (&measured[index], &measured[model])
+                && let (Ok(own), Ok(theirs)) = (&measured[index], &measured[model])
             {
                 let price_key = Key::new(&format!("tables.{}.{}.{}", table.name, row.name, table.columns[0].name));
                 let tried = if self.with_prices { prices_to_try(table, rows, row) } else { Vec::new() };
                 self.options.expect(tried.len());
                 let repriced =
                     each(&tried, |&price| self.measure(&using(row).with(&price_key, &Value::Number(price))))?;
-                basis = repriced.iter().flatten().fold(basis, |basis, (own, ..)| basis.with(*own));
+                basis = repriced.iter().flatten().fold(basis, |basis, own| basis.with(own.basis));
                 let verdicts = tried
                     .into_iter()
                     .zip(repriced)
-                    .filter_map(|(price, at)| Some((price, judge(&at.ok()?.1, theirs, confidence).0)));
-                let (verdict, differences) = judge(own, theirs, confidence);
+                    .filter_map(|(price, at)| Some((price, judge(&at.ok()?.measures, &theirs.measures, confidence).0)));
+                let (verdict, differences) = judge(&own.measures, &theirs.measures, confidence);
                 judgement = Some(Judgement {
                     against: rows[model].name.to_string(),
                     verdict,
@@ -219,21 +239,13 @@ impl Weighing<'_> {
                     TableCell::Number(price) => Value::Number(*price),
                     formula => Value::Word(formula.to_string()),
                 },
-                measures: measured[index].clone().map(|(_, measures, _)| measures),
+                measures: measured[index].clone().map(|own| own.measures),
                 judgement,
             });
         }
 
-        let differs = |at: &usize| {
-            let mut values = balance_rows.iter().filter_map(|row| row.measures.as_ref().ok()?[*at].estimate());
-            values
-                .next()
-                .is_some_and(|first| values.any(|other| other.low > first.high + 1e-9 || other.high < first.low - 1e-9))
-        };
-        let gain = if measures.is_some_and(|(.., has_potency)| *has_potency) { 2 } else { 0 };
-        let paid = measures.and_then(|(_, all, _)| (2..all.len()).filter(|&at| all[at].is_unwanted).find(differs));
         let (title, attempt, label) = (scenario.title.clone(), scenario.attempt.name, cell.label.clone());
-        Ok(Balance { title, attempt, label, basis, table, rows: balance_rows, axes: (gain, paid) })
+        Ok(Balance { title, attempt, label, basis, table, rows: balance_rows, axes: axes(&measured) })
     }
 }
 
