@@ -163,7 +163,9 @@ fn axes(rows: &[Result<Measured>]) -> (usize, Option<usize>) {
             .next()
             .is_some_and(|first| values.any(|other| other.low > first.high + 1e-9 || other.high < first.low - 1e-9))
     };
-    let paid = (2..first.measures.len()).filter(|&at| first.measures[at].is_unwanted).find(differs);
+    let paid = (2..first.measures.len())
+        .filter(|&at| first.measures[at].better == Some(crate::procedure::Better::Less))
+        .find(differs);
     (if first.has_potency { 2 } else { 0 }, paid)
 }
 

@@ -1,77 +1,96 @@
-//! A saved record of results, and how today's have drifted from it.
+//! A saved record of results, and its file.
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-use super::estimate::Confidence;
-use super::{Answer, Estimate, Results};
+use super::{CellOdds, Distribution, Estimate, Odds, Results};
 use crate::problem::{Problem, Result};
+use crate::procedure::Kind;
+use crate::scenario::Label;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+
 /// The digits that are saved. They are few enough that the order of a sum never shows in a diff.
 const DIGITS: usize = 10;
-/// The chance that noise alone fails a comparison, whatever its size.
-const CHANCE_OF_ERROR: f64 = 1e-3;
+
+/// A metric's trials are put in order and cut at these shares; the mean of each slice records its spread.
+pub(super) const SLICES: [f64; 13] = [0.0, 0.001, 0.01, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.99, 0.999, 1.0];
+
+/// Between a result's path and its label in a key.
+const SEPARATOR: &str = " | ";
 
 /// An exact figure, or a simulated one between the ends of its 95% interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
-enum Saved {
+pub(super) enum Saved {
     Exact(f64),
     Simulated { value: f64, low: f64, high: f64, trials: u64 },
 }
 
-/// The figures of each cell that the rules allow, by its path and label, and then by question.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedOutcome {
+    /// Format 1 has none.
+    pub kind: Option<Kind>,
+    pub p: Saved,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedMetric {
+    pub mean: Saved,
+    /// The mean of each slice; empty if it has only one value. Format 1 has none.
+    pub slices: Option<Vec<f64>>,
+    /// How far noise may have moved those.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub blur: f64,
+}
+
+/// What is kept of one cell.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Record {
+    pub path: String,
+    #[serde(serialize_with = "a_line_each")]
+    pub outcomes: BTreeMap<String, SavedOutcome>,
+    #[serde(serialize_with = "a_line_each")]
+    pub metrics: BTreeMap<String, SavedMetric>,
+}
+
+/// The figures of each cell that the rules allow, by its path and label.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Baseline {
     craftodds_baseline: u32,
-    results: BTreeMap<String, BTreeMap<String, Saved>>,
+    pub(super) results: BTreeMap<String, Record>,
 }
 
-/// A figure that has moved beyond both the tolerance and the noise.
-#[derive(Debug, Clone)]
-pub struct Drifted {
-    pub key: String,
-    pub question: String,
-    pub is_chance: bool,
-    pub was: Estimate,
-    /// None if the figure has gone.
-    pub now: Option<Estimate>,
-    /// How far it moved, on the scale of the tolerance.
-    pub size: f64,
+/// Which result of a baseline.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct ResultKey {
+    /// Its path and label.
+    pub name: String,
+    pub path: String,
 }
 
-#[derive(Debug, Clone, Default)]
-pub struct Drift {
-    /// The results that both have.
-    pub compared: Vec<String>,
-    /// The largest first.
-    pub drifted: Vec<Drifted>,
-    pub gone: Vec<String>,
-    pub new: Vec<String>,
+fn is_zero(number: &f64) -> bool {
+    *number == 0.0
 }
 
-impl Drift {
-    pub fn fails(&self) -> bool {
-        !self.drifted.is_empty() || !self.gone.is_empty()
-    }
+/// Keeps a file short, and a changed figure to one line of a diff.
+fn a_line_each<S: Serializer>(map: &BTreeMap<String, impl Serialize>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(map.iter().map(|(name, entry)| (name, serde_json::value::to_raw_value(entry).ok())))
+}
+
+fn rounded(number: f64) -> f64 {
+    format!("{:.*e}", DIGITS - 1, number.clamp(-1e300, 1e300)).parse().unwrap_or(number)
 }
 
 impl Saved {
-    fn of(estimate: Estimate) -> Self {
-        let round = |number: f64| format!("{:.*e}", DIGITS - 1, number.clamp(-1e300, 1e300)).parse().unwrap_or(number);
-        let Estimate { value, low, high, trials } = estimate;
-        trials.map_or(Self::Exact(round(value)), |trials| Self::Simulated {
-            value: round(value),
-            low: round(low),
-            high: round(high),
-            trials,
-        })
+    fn of(Estimate { value, low, high, trials }: Estimate) -> Self {
+        let [value, low, high] = [value, low, high].map(rounded);
+        trials.map_or(Self::Exact(value), |trials| Self::Simulated { value, low, high, trials })
     }
 
     /// With its interval stretched by a factor.
-    fn estimate(self, stretch: f64) -> Estimate {
+    pub fn estimate(self, stretch: f64) -> Estimate {
         match self {
             Self::Exact(value) => Estimate::exact(value),
             Self::Simulated { value, low, high, trials } => Estimate {
@@ -84,94 +103,94 @@ impl Saved {
     }
 }
 
-impl Baseline {
-    /// Between a result's path and its label in a key.
-    pub const SEPARATOR: &str = " | ";
+impl SavedMetric {
+    fn of(all: &Distribution) -> Option<Self> {
+        let slices = if all.only_value().is_some() { Vec::new() } else { all.slices(&SLICES) };
+        let slices = Some(slices.into_iter().map(rounded).collect());
+        Some(Self { mean: Saved::of(all.mean()?), slices, blur: rounded(all.blur()) })
+    }
+}
 
-    pub fn of<'a>(results: impl Iterator<Item = &'a Results>) -> Self {
-        let mut saved = BTreeMap::new();
-        for cell in results.flat_map(|results| &results.cells) {
-            let Ok(odds) = &cell.odds else { continue };
-            let outcomes = odds
-                .outcomes
-                .iter()
-                .filter(|odds| odds.is_possible)
-                .map(|each| odds.chance_of_outcome(&each.outcome.name));
-            let answers = outcomes.chain(odds.metrics.iter().map(|metric| metric.mean_of_all()));
-            let figure = |answer: Answer| Some((answer.question.clone(), Saved::of(answer.estimate()?)));
-            // The order of the keys under [vary] is no part of what a cell is.
-            let mut label = cell.label.clone();
-            label.varied.sort_by(|a, b| a.0.cmp(&b.0));
-            let key = if label == Default::default() {
-                cell.path.clone()
-            } else {
-                format!("{}{}{label}", cell.path, Self::SEPARATOR)
-            };
-            saved.insert(key, answers.filter_map(figure).collect());
-        }
-        Self { craftodds_baseline: VERSION, results: saved }
+impl Record {
+    fn of(cell: &CellOdds, odds: &Odds) -> Self {
+        let outcomes = odds.outcomes.iter().filter(|each| each.is_possible).map(|each| {
+            (each.outcome.name.to_string(), SavedOutcome { kind: Some(each.outcome.kind), p: Saved::of(each.chance) })
+        });
+        let metrics =
+            odds.metrics.iter().filter_map(|each| Some((each.metric.name.to_string(), SavedMetric::of(&each.all)?)));
+        Self { path: cell.path.clone(), outcomes: outcomes.collect(), metrics: metrics.collect() }
     }
 
-    /// Whether text is, or was before it was damaged, a baseline.
+    /// Format 1 keeps only chances and means, each under the text of its question.
+    fn from_format_1(key: &str, figures: BTreeMap<String, Saved>) -> Self {
+        let mut record = Self { path: key.split(SEPARATOR).next().unwrap_or(key).to_owned(), ..Self::default() };
+        for (question, figure) in figures {
+            match question.trim_end_matches(')').split_once('(') {
+                Some(("P", name)) => drop(record.outcomes.insert(name.into(), SavedOutcome { kind: None, p: figure })),
+                Some((_, name)) => {
+                    record.metrics.insert(name.into(), SavedMetric { mean: figure, slices: None, blur: 0.0 });
+                }
+                None => {}
+            }
+        }
+        record
+    }
+}
+
+/// The order of the keys under `[vary]` is no part of what a cell is.
+fn key(path: &str, label: &Label) -> String {
+    let mut label = label.clone();
+    label.varied.sort_by(|a, b| a.0.cmp(&b.0));
+    if label == Label::default() { path.to_owned() } else { format!("{path}{SEPARATOR}{label}") }
+}
+
+#[derive(Deserialize)]
+struct Header {
+    craftodds_baseline: u32,
+}
+
+impl Baseline {
+    pub fn of<'a>(results: impl Iterator<Item = &'a Results>) -> Self {
+        let record = |cell: &CellOdds| Some((key(&cell.path, &cell.label), Record::of(cell, cell.odds.as_ref().ok()?)));
+        Self {
+            craftodds_baseline: VERSION,
+            results: results.flat_map(|results| &results.cells).filter_map(record).collect(),
+        }
+    }
+
+    /// Whether text is a baseline, or starts as one does and has been damaged since, as by a merge.
     pub fn is_one(text: &str) -> bool {
-        text.contains("\"craftodds_baseline\"")
+        let opening: String = text.chars().filter(|letter| !letter.is_whitespace()).take(40).collect();
+        let rest = opening.strip_prefix("{\"craftodds_baseline\":");
+        rest.is_some_and(|rest| {
+            rest.trim_start_matches(|letter: char| letter.is_ascii_digit()).starts_with(",\"results\"")
+        }) || Self::parse("", text).is_ok()
     }
 
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         #[derive(Deserialize)]
-        struct Header {
-            craftodds_baseline: u32,
+        struct Format1 {
+            results: BTreeMap<String, BTreeMap<String, Saved>>,
         }
         let unreadable = |error| {
             Problem::new(format!("{name} is not a baseline: {error}")).remedy("save one with `--save-baseline`")
         };
-        let version = serde_json::from_str::<Header>(text).map_err(unreadable)?.craftodds_baseline;
-        if version != VERSION {
-            let problem = Problem::new(format!(
-                "{name} is a baseline of format {version}, and this craftodds reads format {VERSION}"
-            ));
-            return Err(problem.remedy("upgrade craftodds").into());
+        match serde_json::from_str::<Header>(text).map_err(unreadable)?.craftodds_baseline {
+            VERSION => Ok(serde_json::from_str(text).map_err(unreadable)?),
+            1 => {
+                let results = serde_json::from_str::<Format1>(text).map_err(unreadable)?.results.into_iter();
+                let results = results.map(|(key, figures)| (key.clone(), Record::from_format_1(&key, figures)));
+                Ok(Self { craftodds_baseline: 1, results: results.collect() })
+            }
+            version => {
+                let message =
+                    format!("{name} is a baseline of format {version}, and this craftodds reads up to {VERSION}");
+                Err(Problem::new(message).remedy("upgrade craftodds").into())
+            }
         }
-        Ok(serde_json::from_str(text).map_err(unreadable)?)
     }
 
     pub fn text(&self) -> String {
         serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
-    }
-
-    /// How `now` differs from this. The tolerance is in points for a chance, and a share of the old value (or of 1, if
-    /// that is more) for a mean.
-    pub fn drift(&self, now: &Self, tolerance: f64) -> Drift {
-        let figures: usize = self.results.values().map(BTreeMap::len).sum();
-        let stretch = Confidence::erring(CHANCE_OF_ERROR / figures.max(1) as f64).0 / Confidence::usual().0;
-        let mut drift = Drift {
-            new: now.results.keys().filter(|key| !self.results.contains_key(*key)).cloned().collect(),
-            ..Drift::default()
-        };
-        for (key, old) in &self.results {
-            let Some(new) = now.results.get(key) else {
-                drift.gone.push(key.clone());
-                continue;
-            };
-            drift.compared.push(key.clone());
-            for question in old.keys().chain(new.keys().filter(|question| !old.contains_key(*question))) {
-                // An outcome that one side lacks has a chance of 0 there.
-                let is_chance = question.starts_with("P(");
-                let find = |figures: &BTreeMap<String, Saved>| {
-                    figures.get(question).copied().or(is_chance.then_some(Saved::Exact(0.0)))
-                };
-                let (Some(was), now) = (find(old), find(new)) else { continue };
-                let scale = was.estimate(1.0).value.abs().max(1.0);
-                let change = now.map(|now| now.estimate(stretch).less(was.estimate(stretch)));
-                let size = change.map_or(f64::INFINITY, |change| change.value.abs() / scale);
-                if size > tolerance + 2e-9 && change.is_none_or(|change| change.low > 0.0 || change.high < 0.0) {
-                    let (key, question, was, now) =
-                        (key.clone(), question.clone(), was.estimate(1.0), now.map(|now| now.estimate(1.0)));
-                    drift.drifted.push(Drifted { key, question, is_chance, was, now, size });
-                }
-            }
-        }
-        drift.drifted.sort_by(|a, b| b.size.total_cmp(&a.size));
-        drift
     }
 }

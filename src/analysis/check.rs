@@ -19,13 +19,15 @@ pub enum Status {
     Failed,
     /// The most trials allowed could not tell, which fails the gate.
     Undecided,
-    /// The rules don't allow the cell, so there is nothing to check.
+    /// The rules don't allow the cell, and the claim is decided on others.
     NotAllowed,
+    /// The rules allow none of the cells that the claim is made of, which fails the gate.
+    Unchecked,
 }
 
 impl Status {
     pub fn fails(self) -> bool {
-        matches!(self, Self::Failed | Self::Undecided)
+        matches!(self, Self::Failed | Self::Undecided | Self::Unchecked)
     }
 }
 
@@ -66,10 +68,11 @@ impl Bound {
 /// An answer that is undefined meets no claim.
 pub(super) fn decide(claim: &Claim, answer: &Answer) -> Status {
     let Some(estimate) = answer.estimate_with(Confidence::erring(CHANCE_OF_ERROR)) else {
-        return if answer.distribution.is_counted() { Status::Undecided } else { Status::Failed };
+        return if answer.is_counted() { Status::Undecided } else { Status::Failed };
     };
     let (low, high) = claim.bound.ends();
-    let slack = EXACT_SLACK * estimate.value.abs().max(1.0);
+    let size = answer.sides().and_then(|[side, _]| side.estimate()).unwrap_or(estimate).value;
+    let slack = EXACT_SLACK * size.abs().max(1.0);
     let slack = if matches!(claim.bound, Bound::Above(_) | Bound::Below(_)) { -slack } else { slack };
     let (low, high) = (low - slack, high + slack);
     let (inside, outside) = (low <= estimate.low && estimate.high <= high, estimate.high < low || high < estimate.low);
@@ -120,6 +123,12 @@ pub fn declared_balance(scenario: &Scenario, with_prices: bool, options: &Option
 /// Every claim on every cell, then every judged row of these balances.
 pub fn check(scenario: &Scenario, balances: &[Balance], options: &Options) -> Result<Vec<CheckResult>> {
     let mut results: Vec<CheckResult> = each(&scenario.cells, |cell| claims_of(scenario, cell, options))?.concat();
+    let checks = scenario.cells.iter().flat_map(Cell::checks).map(|check| (&check.variant, &check.name));
+    let decided = checks.clone().zip(&results).filter(|(_, result)| result.status != Status::NotAllowed);
+    let decided: foldhash::HashSet<_> = decided.map(|(check, _)| check).collect();
+    for (_, result) in checks.zip(&mut results).filter(|(check, _)| !decided.contains(check)) {
+        result.status = Status::Unchecked;
+    }
     for (balance, (_, place)) in balances.iter().zip(scenario.balance.iter().cycle()) {
         results.extend(balance.rows.iter().filter_map(|row| {
             let judgement = row.judgement.as_ref()?;

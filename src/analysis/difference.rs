@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::estimate::{Confidence, EXACT_SLACK};
 use super::{Answer, Estimate};
+use crate::procedure::Better;
 
 /// Which way an answer moved.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -51,14 +52,19 @@ impl Difference {
         Self { answer, change, direction }
     }
 
-    /// Whether it moved the way that a crafter would want, unless it is a tie.
-    pub fn is_better(&self) -> Option<bool> {
-        (self.direction != Direction::Tie).then_some((self.direction == Direction::Higher) != self.answer.is_unwanted)
+    /// Whether it moved by more than noise.
+    pub fn has_moved(&self) -> bool {
+        self.direction != Direction::Tie
     }
 
-    /// How far it moved the way that a crafter would want; 0 for a tie.
-    pub(crate) fn gain(&self) -> f64 {
-        let size = self.change.map_or(0.0, |change| change.value.abs());
-        self.is_better().map_or(0.0, |is_better| if is_better { size } else { -size })
+    /// Whether it moved the way that a crafter would want, unless it is a tie or nobody has said which way that is.
+    pub fn is_better(&self) -> Option<bool> {
+        let better = self.answer.better.filter(|_| self.has_moved())?;
+        Some((self.direction == Direction::Higher) == (better == Better::More))
+    }
+
+    /// How far it moved, either way; 0 for a tie.
+    pub(crate) fn size(&self) -> f64 {
+        self.change.filter(|_| self.has_moved()).map_or(0.0, |change| change.value.abs())
     }
 }

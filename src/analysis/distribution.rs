@@ -2,6 +2,10 @@
 
 use super::estimate::{Confidence, EXACT_SLACK, Estimate};
 use crate::procedure::language::Statistic;
+use crate::procedure::passes::Range;
+
+/// The trials that must lie at or beyond a value for it to count as well seen.
+const WELL_SEEN: f64 = 30.0;
 
 /// How likely each value of a number is. It is empty if it is given a condition that never held.
 #[derive(Debug, Clone, PartialEq)]
@@ -10,6 +14,15 @@ pub struct Distribution {
     weights: Vec<(i32, f64)>,
     total: f64,
     is_counted: bool,
+    unseen: Unseen,
+}
+
+/// What the rules allow of a number, whatever the trials have shown.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Unseen {
+    pub range: Range,
+    /// The most that one stroke of luck could move it.
+    pub swing: f64,
 }
 
 /// A run of values that are shown as one.
@@ -32,7 +45,16 @@ impl Distribution {
                 _ => weights.push((value, weight)),
             }
         }
-        Self { total: weights.iter().map(|(_, weight)| weight).sum(), weights, is_counted }
+        Self {
+            total: weights.iter().map(|(_, weight)| weight).sum(),
+            weights,
+            is_counted,
+            unseen: Unseen { range: Range::ANY, swing: 0.0 },
+        }
+    }
+
+    pub(super) fn allowing_for(self, unseen: Unseen) -> Self {
+        Self { unseen, ..self }
     }
 
     /// The distribution of 1 where a value passes the test, and 0 elsewhere.
@@ -141,14 +163,7 @@ impl Distribution {
                 };
                 Some(self.share(weight(true), weight(false), confidence))
             }
-            Statistic::Mean if self.is_counted => {
-                let value = self.average()?;
-                let error = self.deviation().map_or(f64::INFINITY, |deviation| deviation / self.total.sqrt());
-                // With no spread seen, a step of 1 could still be as common as an outcome never seen.
-                let unseen = Estimate::wilson(0.0, self.total, confidence).high;
-                let reach = if error == 0.0 { unseen } else { error * confidence.for_mean_of(self.total) };
-                Some(Estimate { value, low: value - reach, high: value + reach, trials })
-            }
+            Statistic::Mean if self.is_counted => self.simulated_mean(confidence),
             Statistic::Mean => self.average().map(Estimate::exact),
             Statistic::Percentile(share) => {
                 let value = f64::from(self.value_at(share * self.total)?);
@@ -162,6 +177,49 @@ impl Distribution {
                 Some(Estimate { value, low, high: self.value_at(high).map_or(f64::INFINITY, f64::from), trials })
             }
         }
+    }
+
+    /// The normal interval, stretched on each side as Wilson's is, by how far the number can go past the values that
+    /// have been well seen. So a rare, large value that the trials have missed, or met by luck, is allowed for.
+    fn simulated_mean(&self, confidence: Confidence) -> Option<Estimate> {
+        let (value, Unseen { range, swing }) = (self.average()?, self.unseen);
+        let error = self.deviation().map_or(f64::INFINITY, |deviation| deviation / self.total.sqrt());
+        let usual = error * confidence.for_mean_of(self.total);
+        let few = WELL_SEEN.min(self.total / 2.0);
+        let reach = |well_seen: Option<i32>, furthest: i32, sure: i32| {
+            let from = |end: i32| f64::from(end.abs_diff(well_seen.unwrap_or(end)));
+            let beyond = swing.max(1.0).min(from(sure)).max(from(furthest));
+            let half = Estimate::wilson(0.0, self.total, confidence).high * beyond / 2.0;
+            half + half.hypot(usual)
+        };
+        let below = reach(self.value_at(few), self.weights.first()?.0, range.low);
+        let above = reach(self.value_at(self.total - few), self.weights.last()?.0, range.high);
+        Some(Estimate { value, low: value - below, high: value + above, trials: Some(self.total as u64) })
+    }
+
+    /// The mean of the trials between each two of these shares, when they are put in order.
+    pub(super) fn slices(&self, shares: &[f64]) -> Vec<f64> {
+        let slice = |ends: &[f64]| {
+            let (from, to, mut so_far) = (ends[0] * self.total, ends[1] * self.total, 0.0);
+            let part = |&(value, weight): &(i32, f64)| {
+                let start = so_far;
+                so_far += weight;
+                f64::from(value) * (so_far.min(to) - start.max(from)).max(0.0)
+            };
+            self.weights.iter().map(part).sum::<f64>() / (to - from)
+        };
+        shares.windows(2).map(slice).collect()
+    }
+
+    /// How far noise may have moved the values on average, at 95%; 0 if they are exact.
+    pub(super) fn blur(&self) -> f64 {
+        let mut so_far = 0.0;
+        let step = |pair: &[(i32, f64)]| {
+            so_far += pair[0].1 / self.total;
+            f64::from(pair[1].0.abs_diff(pair[0].0)) * (so_far * (1.0 - so_far).max(0.0) / self.total).sqrt()
+        };
+        let seen = self.weights.windows(2).map(step).sum::<f64>() * Confidence::usual().0;
+        self.mean().filter(|_| self.is_counted).map_or(0.0, |mean| seen + mean.margin())
     }
 
     /// At most `most` bins that hold every value. Tails of less than `thin` are gathered into the end bins.

@@ -52,9 +52,7 @@ impl Gate {
         self.drift = self.figures.as_ref().map(|now| baseline.drift(now, tolerance));
         // A file that is broken has not gone; it is reported as broken.
         if let Some(drift) = self.drift.as_mut().filter(|_| !self.errors.is_empty()) {
-            drift
-                .gone
-                .retain(|key| key.split(Baseline::SEPARATOR).next().is_some_and(|path| self.files.contains_key(path)));
+            drift.gone.retain(|key| self.files.contains_key(&key.path));
         }
     }
 

@@ -2,34 +2,41 @@
 //!
 //! All statistics are worked out here. Nothing here knows any game, and nothing here formats a result.
 
+mod answer;
 mod balance;
 mod baseline;
 mod check;
 mod difference;
 mod distribution;
+mod drift;
 mod estimate;
 mod evaluate;
 mod gate;
 mod odds;
 mod options;
+mod readings;
 mod results;
+mod search;
 mod sensitivity;
 mod solve;
 mod story;
+mod stream;
 
+pub use answer::Answer;
 pub use balance::{Balance, BalanceRow, Judgement, Verdict, balance};
-pub use baseline::{Baseline, Drift, Drifted};
+pub use baseline::{Baseline, ResultKey};
 pub use check::{CheckResult, Checked, Status, check, declared_balance};
 pub use difference::{Difference, Direction};
 pub use distribution::{Bin, Distribution};
+pub use drift::{Drift, Drifted, Figure};
 pub use estimate::Estimate;
 pub use evaluate::Scope;
 pub use gate::Gate;
-pub use odds::{Answer, Basis, MetricOdds, Odds, OutcomeOdds, Pairs};
+pub use odds::{Basis, MetricOdds, Odds, OutcomeOdds, Pairs};
 pub use options::{Method, Options, Progress};
 pub use results::{CellOdds, Comparison, Results};
 pub use sensitivity::{Change, Sensitivity, sensitivity};
-pub use solve::{Aim, Candidate, Goal, Solution, solve};
+pub use solve::{Candidate, Found, Goal, Solution, solve};
 pub use story::{Line, Story, fresh_seed, tell};
 
 use rayon::prelude::*;

@@ -1,9 +1,7 @@
 //! The odds of one cell.
 
-use super::estimate::Confidence;
-use super::{Distribution, Estimate};
-use crate::procedure::language::Statistic;
-use crate::procedure::{Kind, Metric, Outcome, Role, Sheet};
+use super::{Answer, Distribution, Estimate};
+use crate::procedure::{Better, Kind, Metric, Outcome, Role, SUCCESSES, Series, Sheet, Subject};
 
 /// How odds were found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -70,36 +68,29 @@ impl MetricOdds {
 
     /// The question of its mean over all trials.
     pub(crate) fn mean_of_all(&self) -> Answer {
-        let (question, is_unwanted) = (format!("mean({})", self.metric.name), self.metric.spent);
-        Answer { question, statistic: Statistic::Mean, distribution: self.all.clone(), is_unwanted }
+        self.mean(&self.all, false)
     }
 
     /// The question of its mean over the trials that reports show.
     pub(crate) fn mean_shown(&self) -> Answer {
-        let Some(distribution) = self.given_success.clone() else { return self.mean_of_all() };
-        Answer { question: format!("mean({} given success)", self.metric.name), distribution, ..self.mean_of_all() }
-    }
-}
-
-/// A question and its answer.
-#[derive(Debug, Clone)]
-pub struct Answer {
-    /// As it was asked.
-    pub question: String,
-    pub(crate) statistic: Statistic,
-    /// Whether a crafter would rather it were lower.
-    pub(crate) is_unwanted: bool,
-    pub(super) distribution: Distribution,
-}
-
-impl Answer {
-    /// The answer, with a 95% interval; none if it is given a condition that never held.
-    pub fn estimate(&self) -> Option<Estimate> {
-        self.estimate_with(Confidence::usual())
+        self.mean(self.shown(), self.given_success.is_some())
     }
 
-    pub(super) fn estimate_with(&self, confidence: Confidence) -> Option<Estimate> {
-        self.distribution.estimate(self.statistic, confidence)
+    fn mean(&self, of: &Distribution, if_it_works: bool) -> Answer {
+        let name = self.metric.name.to_string();
+        let question = format!("mean({name}{})", if if_it_works { " given success" } else { "" });
+        Answer::of(question, Subject::Mean { name, if_it_works }, self.metric.better, of.clone())
+    }
+
+    /// The question of how often it is not 0.
+    pub(crate) fn chance_of_any(&self) -> Answer {
+        let name = self.metric.name.to_string();
+        Answer::of(
+            format!("P({name})"),
+            Subject::Any(name),
+            self.metric.better,
+            self.all.of_whether(|value| value != 0),
+        )
     }
 }
 
@@ -128,6 +119,7 @@ pub struct Odds {
     /// The work taken, which needs no clock: the solver's transitions, or the length of the simulator's code.
     pub work: u64,
     pub(crate) pairs: Option<Pairs>,
+    pub(crate) series: Option<Series>,
     /// Of the outcomes' positions in `outcomes`.
     pub(super) endings: Distribution,
 }
@@ -157,6 +149,22 @@ impl Odds {
         Role::ALL.into_iter().filter_map(|role| self.role(role))
     }
 
+    /// The working items that a series makes, if it has no goal to be judged by.
+    pub(crate) fn items_made(&self) -> Option<&MetricOdds> {
+        self.series.as_ref().filter(|series| series.goal.is_none()).and(self.metric(&SUCCESSES.name))
+    }
+
+    /// The figure to lead with.
+    pub(crate) fn headline(&self) -> Answer {
+        self.items_made().map_or_else(|| self.chance_of_kind(Kind::Success), MetricOdds::mean_of_all)
+    }
+
+    /// The harms that a series can do, however it ends.
+    pub(crate) fn risks(&self) -> impl Iterator<Item = &MetricOdds> {
+        let is_risk = |each: &&MetricOdds| each.metric.risk.is_some() && each.all.only_value() != Some(0);
+        self.metrics.iter().filter(|_| self.series.is_some()).filter(is_risk)
+    }
+
     /// The ways to fail that can happen, the likeliest first.
     pub(crate) fn failures(&self) -> Vec<&OutcomeOdds> {
         let mut failures: Vec<_> = self.outcomes[1..].iter().filter(|odds| odds.is_possible).collect();
@@ -168,12 +176,10 @@ impl Odds {
         let distribution = self.endings.of_whether(|index| test(&self.outcomes[index as usize].outcome));
         let is_settled = self.outcomes.iter().filter(|odds| odds.is_possible).all(|odds| !test(&odds.outcome));
         let distribution = if is_settled { distribution.certain() } else { distribution };
-        Answer {
-            question: format!("P({name})"),
-            statistic: Statistic::Chance,
-            distribution,
-            is_unwanted: name != "success",
-        }
+        let question = if self.metric(name).is_some() { format!("P(outcome.{name})") } else { format!("P({name})") };
+        let is_success = self.outcomes.iter().any(|odds| test(&odds.outcome) && odds.outcome.kind == Kind::Success);
+        let better = if is_success { Better::More } else { Better::Less };
+        Answer::of(question, Subject::Ending(name.to_owned()), Some(better), distribution)
     }
 
     /// The question of how often it ends in an outcome of this kind.

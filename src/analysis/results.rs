@@ -4,10 +4,11 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::estimate::Confidence;
 use super::evaluate::{Request, Scope, evaluate};
-use super::{Answer, Difference, Odds, Options, allowed, each};
+use super::{Answer, Difference, MetricOdds, Odds, Options, allowed, each};
 use crate::games::Setup;
 use crate::problem::{Place, Result};
 use crate::procedure::language::{Asked, Code};
+use crate::procedure::{Kind, Subject};
 use crate::scenario::{Label, Scenario};
 
 /// What became of one cell.
@@ -96,7 +97,7 @@ impl Results {
         let confidence = Confidence::for_all(firsts.len() * others.len());
         let differ = |(index, odds): &(usize, &Odds)| {
             let against = |answer: Answer| {
-                let first = firsts.iter().find(|first| first.question == answer.question)?;
+                let first = firsts.iter().find(|first| first.subject == answer.subject)?;
                 Some(Difference::between(answer, first, confidence))
             };
             (*index, odds.compared(&failures).into_iter().filter_map(against).collect())
@@ -114,17 +115,22 @@ fn failures_among<'a>(all: impl Iterator<Item = &'a Odds>) -> Vec<String> {
 }
 
 impl Odds {
-    /// The figures on which results are compared: success, these failures, each role's metric and each question.
+    /// The one of the figures that results are compared on that has this subject.
+    pub(crate) fn figure(&self, subject: &Subject) -> Option<Answer> {
+        self.compared(&[]).into_iter().find(|figure| figure.subject == *subject)
+    }
+
+    /// The figures on which results are compared: the headline, success, these failures, a series' risks, each role's
+    /// metric and each question.
     pub(crate) fn compared(&self, failures: &[String]) -> Vec<Answer> {
-        let outcomes = std::iter::once("success").chain(failures.iter().map(String::as_str));
-        let mut figures: Vec<Answer> = outcomes.map(|name| self.chance_of_outcome(name)).collect();
-        figures.extend(self.roles().map(|metric| metric.mean_shown()));
-        for answer in &self.answers {
-            if figures.iter().all(|figure| figure.question != answer.question) {
-                figures.push(answer.clone());
-            }
-        }
-        figures
+        let figures = [self.headline(), self.chance_of_kind(Kind::Success)]
+            .into_iter()
+            .chain(failures.iter().map(|name| self.chance_of_outcome(name)))
+            .chain(self.risks().map(MetricOdds::chance_of_any))
+            .chain(self.roles().map(MetricOdds::mean_shown))
+            .chain(self.answers.iter().cloned());
+        let mut subjects = foldhash::HashSet::default();
+        figures.filter(|figure| subjects.insert(figure.subject.clone())).collect()
     }
 }
 

@@ -120,16 +120,19 @@ fn candidates(setup: &Setup) -> Vec<(Key, Group, Neighbour)> {
         };
     declared("", &mut setup.attempt.all_inputs(), &setup.inputs, None);
     declared("rulings.", &mut setup.attempt.rulings.iter(), &setup.rulings, Some(Group::Ruling));
-    declared("series.", &mut SERIES.iter(), &setup.series_values(), None);
+    declared("series.", &mut SERIES.iter(), &setup.series_values, None);
     for (name, value) in setup.inputs.0.iter().filter(|_| setup.attempt.is_custom()) {
         add(name.clone(), Group::Task, &Shape::of_free(value), value);
     }
     all
 }
 
-fn of_cell(scenario: &Scenario, cell: &Cell, question: &Asked, options: &Options) -> Result<Sensitivity> {
+fn of_cell(scenario: &Scenario, cell: &Cell, question: Option<&Asked>, options: &Options) -> Result<Sensitivity> {
+    let setup = cell.setup()?;
+    let usual = Asked::typed(setup.usual_aim())?;
+    let question = question.unwrap_or(&usual);
     let request = Request { questions: std::slice::from_ref(question), ..Request::of(Scope::Outcomes) };
-    let candidates = candidates(&cell.setup()?);
+    let candidates = candidates(&setup);
     options.expect(candidates.len() + 1);
     let (_, mut odds) = evaluate(cell, request, options)?;
     // A change that makes a user's rule fault is reported beside the rest, like one that the game refuses.
@@ -155,7 +158,7 @@ fn of_cell(scenario: &Scenario, cell: &Cell, question: &Asked, options: &Options
             Err(error) => refused.push((key, to, error.summary())),
         }
     }
-    changes.sort_by(|a, b| a.group.cmp(&b.group).then(b.difference.gain().abs().total_cmp(&a.difference.gain().abs())));
+    changes.sort_by(|a, b| a.group.cmp(&b.group).then(b.difference.size().total_cmp(&a.difference.size())));
     Ok(Sensitivity {
         title: scenario.title.clone(),
         attempt: scenario.attempt.name,
@@ -167,8 +170,8 @@ fn of_cell(scenario: &Scenario, cell: &Cell, question: &Asked, options: &Options
     })
 }
 
-/// One for each cell that the rules allow.
-pub fn sensitivity(scenario: &Scenario, question: &Asked, options: &Options) -> Result<Vec<Sensitivity>> {
+/// One for each cell that the rules allow. With no question, changes are ranked by the headline.
+pub fn sensitivity(scenario: &Scenario, question: Option<&Asked>, options: &Options) -> Result<Vec<Sensitivity>> {
     let all = each(&scenario.cells, |cell| allowed(of_cell(scenario, cell, question, options)))?;
     Ok(all.into_iter().flatten().collect())
 }

@@ -1,38 +1,46 @@
-//! What do I need, and what is best? Tries every value of one setting, since dice are often not monotonic.
+//! What do I need, and what is best? Tries the values of some settings one by one, since dice are often not monotonic.
 
 use super::check::decide;
 use super::estimate::Confidence;
 use super::evaluate::{Request, Scope, evaluate};
-use super::{Answer, Basis, Difference, Direction, Odds, Options, Status, allowed, each};
+use super::search::{Search, Standing};
+use super::{Answer, Basis, Difference, Odds, Options, Status, allowed, each};
 use crate::games::{Shape, Value};
-use crate::problem::{Problem, Result};
+use crate::problem::{Place, Problem, Result};
+use crate::procedure::Better;
 use crate::procedure::language::{Asked, Claim};
 use crate::scenario::{Cell, Key, Label, Scenario, spread_values};
 
-/// A number with more legal values than this is tried only this far either side of its present one.
-const WIDEST: i32 = 100;
-const REACH: i32 = 30;
+/// A number with more legal values than this is searched, and not tried at every one.
+const WIDEST: u32 = 100;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Aim {
-    Most,
-    Least,
-}
+/// What a search may spend on simulating one of its values, however far out.
+const SEARCH_OPERATIONS: u64 = 50_000_000;
 
-/// What the value should achieve: a claim, the best of a question, or the best of those that meet a claim.
+/// What the values should achieve: a claim, the best by one or two aims, or the best of those that meet a claim.
 #[derive(Debug, Clone)]
 pub struct Goal {
     pub claim: Option<Claim>,
-    pub best: Option<(Aim, Asked)>,
+    /// Each says which way is better.
+    pub aims: Vec<Asked>,
 }
 
 #[derive(Debug, Clone)]
 pub struct Candidate {
-    pub value: Value,
-    /// To the claim's question and then the best's, or why the rules refuse it.
-    pub answers: Result<Vec<Answer>, String>,
-    /// Whether it meets the claim.
-    pub status: Option<Status>,
+    /// One for each key.
+    pub values: Vec<Value>,
+    /// What it comes to, or why the rules refuse it.
+    pub found: Result<Found, String>,
+    /// Whether it achieves the goal: it meets any claim, and no other that does beats it by the aims.
+    pub is_answer: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Found {
+    pub basis: Basis,
+    /// The answer to the claim's question, and whether that meets it.
+    pub claim: Option<(Answer, Status)>,
+    pub aims: Vec<Answer>,
 }
 
 #[derive(Debug, Clone)]
@@ -41,123 +49,234 @@ pub struct Solution {
     pub attempt: &'static str,
     pub label: Label,
     pub basis: Basis,
-    pub key: String,
+    pub keys: Vec<String>,
     pub goal: Goal,
     pub candidates: Vec<Candidate>,
-    /// Whether there are legal values beyond those tried.
+    /// Whether there are legal values besides those tried.
     pub is_partial: bool,
-    /// The values that achieve the goal. Ties for the best are all here.
-    pub values: Vec<Value>,
-    /// If there are none, the position of the candidate that comes closest.
-    pub nearest: Option<usize>,
 }
 
-/// The legal values of a setting, and whether they had to be cut short.
-fn legal_values(cell: &Cell, key: &Key) -> Result<(Vec<Value>, bool)> {
+impl Found {
+    pub fn answers(&self) -> impl Iterator<Item = &Answer> {
+        self.claim.iter().map(|(answer, _)| answer).chain(&self.aims)
+    }
+
+    pub fn status(&self) -> Option<Status> {
+        self.claim.as_ref().map(|(_, status)| *status)
+    }
+
+    /// Each aim's answer, turned so that higher is better; none unless it meets the claim and they are all defined.
+    fn scores(&self) -> Option<Vec<f64>> {
+        let score =
+            |aim: &Answer| Some(aim.estimate()?.value * if aim.better == Some(Better::Less) { -1.0 } else { 1.0 });
+        self.status().is_none_or(|status| status == Status::Passed).then(|| self.aims.iter().map(score).collect())?
+    }
+
+    /// How far outside the claim's bounds its answer lies; negative inside them.
+    fn miss(&self, claim: Option<&Claim>) -> Option<(f64, bool)> {
+        let ((low, high), value) = (claim?.bound.ends(), self.claim.as_ref()?.0.estimate()?.value);
+        Some(((low - value).max(value - high), value < low))
+    }
+}
+
+impl Solution {
+    pub fn allowed(&self) -> impl Iterator<Item = (&Candidate, &Found)> {
+        self.candidates.iter().filter_map(|candidate| Some((candidate, candidate.found.as_ref().ok()?)))
+    }
+
+    pub fn answers(&self) -> impl Iterator<Item = &Candidate> {
+        self.candidates.iter().filter(|candidate| candidate.is_answer)
+    }
+
+    /// The allowed candidates, best first: the answers, the others that meet the claim, and then the nearest misses.
+    pub fn ranked(&self) -> Vec<(&Candidate, &Found)> {
+        let merit = |(candidate, found): &(&Candidate, &Found)| {
+            let miss = found.miss(self.goal.claim.as_ref()).map_or(f64::INFINITY, |(miss, _)| miss);
+            // Sums that differ only in their last digits tie.
+            let scores = found.scores().map(|scores| scores.iter().map(|&score| score as f32).collect::<Vec<_>>());
+            (candidate.is_answer, scores, -miss as f32)
+        };
+        let mut ranked: Vec<_> = self.allowed().map(|each| (merit(&each), each)).collect();
+        ranked.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(std::cmp::Ordering::Equal));
+        ranked.into_iter().map(|(_, each)| each).collect()
+    }
+
+    /// If nothing meets the claim, the candidate that comes closest.
+    pub fn nearest_miss(&self) -> Option<(&Candidate, &Found)> {
+        let is_unmet = self.goal.claim.is_some() && self.answers().next().is_none();
+        is_unmet.then(|| self.ranked().first().copied())?
+    }
+}
+
+/// The values of one key that can be tried.
+enum Domain {
+    Listed(Vec<Value>),
+    Wide(Search),
+}
+
+fn legal_values(cell: &Cell, key: &Key) -> Result<Domain> {
     let (tables, settings) = cell.draft();
     let present = settings.into_iter().find(|(own, _)| own == key).map(|(_, value)| value);
     let field = key.field(cell.attempt());
     let present = present.or(field.and_then(|field| field.default()));
-    let shape = field.map(|field| field.shape).or(present.as_ref().map(Shape::of_free));
-    let found = match shape {
-        Some(Shape::Number { low, high }) if high.abs_diff(low) > WIDEST as u32 => {
-            let around = present.as_ref().and_then(Value::number).unwrap_or(0);
-            let from = around.saturating_sub(REACH).max(if field.is_some() { low } else { around.min(0) });
-            ((from..=around.saturating_add(REACH).min(high)).map(Value::Number).collect(), true)
+    let options = match field.map(|field| field.shape).or(present.as_ref().map(Shape::of_free)) {
+        Some(Shape::Number { low, high }) if high.abs_diff(low) > WIDEST => {
+            let present = present.as_ref().and_then(Value::number).unwrap_or(0).clamp(low, high);
+            return Ok(Domain::Wide(Search { present, legal: low..=high, shuns_negatives: field.is_none() }));
         }
-        Some(shape) => (shape.options(&tables), false),
-        None => (Vec::new(), false),
+        Some(shape) => shape.options(&tables),
+        None => Vec::new(),
     };
-    if found.0.is_empty() {
+    if options.is_empty() {
         // Setting it shows whether the key is a slip, in the words that any wrong key gets.
         allowed(cell.with(key, &present.unwrap_or(Value::Number(1))).setup())?.ok();
         let problem = Problem::new(format!("`{key}` has no list of legal values to try"));
         return Err(problem.remedy(format!("give the values: `--for {key}=0..5`")).into());
     }
-    Ok(found)
+    Ok(Domain::Listed(options))
 }
 
-/// `setting` is a key, perhaps with the values to try: `force` or `force=2..6`.
-pub fn solve(scenario: &Scenario, setting: &str, goal: &Goal, options: &Options) -> Result<Vec<Solution>> {
-    let (key, typed) = setting.split_once('=').map_or((setting, None), |(key, values)| (key, Some(values)));
-    let key = Key::new(key);
-    let (cells, varied) = scenario.cells_without(&key);
-    cells[0].require_known(&key, &crate::problem::Place::whole("the command line", setting))?;
-    let given = typed.map(|typed| spread_values(scenario.attempt, &key, typed)).transpose()?.or(varied);
-    let questions: Vec<Asked> = goal
-        .claim
-        .iter()
-        .map(|claim| &claim.question)
-        .chain(goal.best.iter().map(|(_, asked)| asked))
-        .cloned()
-        .collect();
-    let status = |odds: &Odds| goal.claim.as_ref().map(|claim| decide(claim, &odds.answers[0]));
-    let is_decided = |odds: &Odds| status(odds) != Some(Status::Undecided);
-    let enough = goal.best.is_none().then_some(&is_decided as &(dyn Fn(&Odds) -> bool + Sync));
+struct Solver<'a> {
+    scenario: &'a Scenario,
+    /// Each with the values to try, if the user has given them.
+    keys: Vec<(Key, Option<Vec<Value>>)>,
+    goal: &'a Goal,
+    questions: Vec<Asked>,
+    options: &'a Options,
+}
 
-    each(&cells, |cell| {
-        let (values, is_partial) =
-            given.clone().map_or_else(|| legal_values(cell, &key), |values| Ok((values, false)))?;
-        scenario.allow_cells(cells.len() * values.len())?;
-        options.expect(values.len());
-        let request = Request { scope: Scope::Outcomes, questions: &questions, enough };
-        let tried = each(&values, |value| allowed(evaluate(&cell.with(&key, value), request, options)))?;
-        if let Some(Err(refusal)) = tried.first().filter(|_| cells.len() == 1 && tried.iter().all(Result::is_err)) {
+impl Solver<'_> {
+    fn try_values(&self, cell: &Cell, values: &[Value], options: &Options) -> Result<Result<Found>> {
+        let cell = self.keys.iter().zip(values).fold(cell.clone(), |cell, ((key, _), value)| cell.with(key, value));
+        let found = |odds: &Odds| {
+            let mut answers = odds.answers.iter().cloned();
+            let claim = self.goal.claim.as_ref().and_then(|claim| answers.next().map(|answer| (claim, answer)));
+            let claim = claim.map(|(claim, answer)| (answer.clone(), decide(claim, &answer)));
+            Found { basis: odds.basis, claim, aims: answers.collect() }
+        };
+        // Only a value that is in the running for an aim needs all its trials.
+        let enough = |odds: &Odds| match found(odds).status() {
+            Some(Status::Failed) => true,
+            status => status == Some(Status::Passed) && self.goal.aims.is_empty(),
+        };
+        options.expect(1);
+        let request = Request { scope: Scope::Outcomes, questions: &self.questions, enough: Some(&enough) };
+        Ok(allowed(evaluate(&cell, request, options))?.map(|(_, odds)| found(&odds)))
+    }
+
+    fn search(&self, cell: &Cell, search: &Search) -> Result<Vec<(Vec<Value>, Result<Found>)>> {
+        let thrifty = Options { most_operations: Some(SEARCH_OPERATIONS), ..self.options.clone() };
+        search.run(|number| {
+            let (values, is_near) = (vec![Value::Number(number)], search.nearby().contains(&number));
+            let found = self.try_values(cell, &values, if is_near { self.options } else { &thrifty })?;
+            let standing = match &found {
+                Ok(found) if let Some(scores) = found.scores() => Standing::Meets(scores.first().copied()),
+                Ok(found) if let Some((by, is_below)) = found.miss(self.goal.claim.as_ref()) => {
+                    Standing::Misses(if is_below { -by.abs() } else { by.abs() })
+                }
+                _ => Standing::Refused,
+            };
+            Ok((standing, (values, found)))
+        })
+    }
+
+    /// Every combination. Of a wide number, that is only the values nearby.
+    fn try_all(&self, cell: &Cell, domains: Vec<Domain>, cells: usize) -> Result<Vec<(Vec<Value>, Result<Found>)>> {
+        let mut combinations = vec![Vec::new()];
+        for domain in domains {
+            let values = match domain {
+                Domain::Listed(values) => values,
+                Domain::Wide(search) => search.nearby().map(Value::Number).collect(),
+            };
+            self.scenario.allow_cells(cells * combinations.len() * values.len())?;
+            let longer = |start: &Vec<Value>| {
+                values.iter().map(|value| [&start[..], std::slice::from_ref(value)].concat()).collect::<Vec<_>>()
+            };
+            combinations = combinations.iter().flat_map(longer).collect();
+        }
+        each(&combinations, |values| Ok((values.clone(), self.try_values(cell, values, self.options)?)))
+    }
+
+    fn solve(&self, cell: &Cell, cells: usize) -> Result<Solution> {
+        let domain = |(key, given): &(Key, Option<Vec<Value>>)| {
+            given.clone().map_or_else(|| legal_values(cell, key), |values| Ok(Domain::Listed(values)))
+        };
+        let domains: Vec<Domain> = self.keys.iter().map(domain).collect::<Result<_>>()?;
+        let is_partial = domains.iter().any(|domain| matches!(domain, Domain::Wide(_)));
+        let tried = match &domains[..] {
+            [Domain::Wide(search)] => {
+                self.scenario.allow_cells(cells * search.nearby().count())?;
+                self.search(cell, search)?
+            }
+            _ => self.try_all(cell, domains, cells)?,
+        };
+        if let Some((_, Err(refusal))) =
+            tried.first().filter(|_| cells == 1 && tried.iter().all(|(_, found)| found.is_err()))
+        {
             return Err(refusal.clone());
         }
-        let basis = tried.iter().flatten().fold(Basis::Exact, |basis, (_, odds)| basis.with(odds.basis));
-        let candidate = |(value, result): (Value, Result<(_, Odds)>)| Candidate {
-            value,
-            status: result.as_ref().ok().and_then(|(_, odds)| status(odds)),
-            answers: result.map(|(_, odds)| odds.answers).map_err(|refusal| refusal.summary()),
-        };
-        let candidates: Vec<Candidate> = values.into_iter().zip(tried).map(candidate).collect();
-        let values = winners(&candidates, goal);
-        let nearest =
-            goal.claim.as_ref().filter(|_| values.is_empty()).and_then(|claim| nearest_miss(&candidates, claim));
-        let (title, attempt, label) = (scenario.title.clone(), scenario.attempt.name, cell.label.clone());
-        Ok(Solution {
-            title,
-            attempt,
-            label,
-            basis,
-            key: key.to_string(),
-            goal: goal.clone(),
-            candidates,
-            is_partial,
+        let founds = || tried.iter().map(|(_, found)| found.as_ref().ok());
+        let basis = founds().flatten().fold(Basis::Exact, |basis, found| basis.with(found.basis));
+        let answers = unbeaten(&founds().collect::<Vec<_>>());
+        let candidate = |(at, (values, found)): (usize, (_, Result<Found>))| Candidate {
             values,
-            nearest,
+            found: found.map_err(|refusal| refusal.summary()),
+            is_answer: answers.contains(&at),
+        };
+        Ok(Solution {
+            title: self.scenario.title.clone(),
+            attempt: self.scenario.attempt.name,
+            label: cell.label.clone(),
+            basis,
+            keys: self.keys.iter().map(|(key, _)| key.to_string()).collect(),
+            goal: self.goal.clone(),
+            candidates: tried.into_iter().enumerate().map(candidate).collect(),
+            is_partial,
         })
-    })
+    }
 }
 
-fn winners(candidates: &[Candidate], goal: &Goal) -> Vec<Value> {
-    let meeting = candidates.iter().filter(|candidate| candidate.status.is_none_or(|status| status == Status::Passed));
-    let mut meeting: Vec<(&Value, &Answer)> =
-        meeting.filter_map(|candidate| Some((&candidate.value, candidate.answers.as_ref().ok()?.last()?))).collect();
-    if let Some((aim, _)) = &goal.best {
-        let score = |answer: &Answer| {
-            answer.estimate().map(|estimate| if *aim == Aim::Most { estimate.value } else { -estimate.value })
-        };
-        meeting.retain(|(_, answer)| score(answer).is_some());
-        let confidence = Confidence::for_all(meeting.len());
-        if let Some(&(_, best)) =
-            meeting.iter().max_by(|a, b| score(a.1).unwrap_or(0.0).total_cmp(&score(b.1).unwrap_or(0.0)))
-        {
-            meeting.retain(|(_, answer)| {
-                Difference::between((*answer).clone(), best, confidence).direction == Direction::Tie
-            });
+/// The positions of those that meet the claim, and that no other beats on one aim while matching them on the rest.
+fn unbeaten(all: &[Option<&Found>]) -> foldhash::HashSet<usize> {
+    let mut meeting: Vec<_> =
+        (0..).zip(all).filter_map(|(at, found)| Some((at, (*found)?, (*found)?.scores()?))).collect();
+    meeting.sort_by(|a, b| b.2.partial_cmp(&a.2).unwrap_or(std::cmp::Ordering::Equal));
+    let confidence = Confidence::for_all(meeting.len());
+    let beats = |one: &Found, other: &Found| {
+        let moves = one.aims.iter().zip(&other.aims);
+        let moves: Vec<_> = moves.map(|(a, b)| Difference::between(a.clone(), b, confidence).is_better()).collect();
+        moves.contains(&Some(true)) && !moves.contains(&Some(false))
+    };
+    // In this order, only one that sets a record on the last aim can be needed to beat another.
+    let mut record = f64::NEG_INFINITY;
+    let records = meeting.iter().filter(|(.., scores)| {
+        let before = record;
+        record = scores.last().map_or(before, |score| score.max(before));
+        record > before
+    });
+    let records: Vec<&Found> = records.map(|(_, found, _)| *found).collect();
+    meeting.iter().filter(|(_, found, _)| !records.iter().any(|best| beats(best, found))).map(|(at, ..)| *at).collect()
+}
+
+/// Each of `settings` is keys with commas between, of which the last may have the values to try: `reagents,force=2..6`.
+pub fn solve(scenario: &Scenario, settings: &[String], goal: &Goal, options: &Options) -> Result<Vec<Solution>> {
+    let (mut rest, mut keys) = (scenario.clone(), Vec::<(Key, _)>::new());
+    for setting in settings {
+        let (names, mut typed) =
+            setting.split_once('=').map_or((&**setting, None), |(names, values)| (names, Some(values)));
+        let (place, first) = (Place::whole("the command line", setting), keys.len());
+        for key in names.rsplit(',').map(Key::new) {
+            if keys.iter().any(|(other, _)| *other == key) {
+                return Err(Problem::new(format!("`{key}` is given twice")).at(&place).remedy("remove one").into());
+            }
+            let (cells, varied) = rest.cells_without(&key);
+            cells[0].require_known(&key, &place)?;
+            rest.cells = cells;
+            let given = typed.take().map(|typed| spread_values(scenario.attempt, &key, typed)).transpose()?;
+            keys.insert(first, (key, given.or(varied)));
         }
     }
-    meeting.into_iter().map(|(value, _)| value.clone()).collect()
-}
-
-fn nearest_miss(candidates: &[Candidate], claim: &Claim) -> Option<usize> {
-    let miss = |candidate: &Candidate| {
-        let (low, high) = claim.bound.ends();
-        let value = candidate.answers.as_ref().ok()?[0].estimate()?.value;
-        Some((low - value).max(value - high))
-    };
-    let misses = candidates.iter().enumerate().filter_map(|(index, candidate)| Some((index, miss(candidate)?)));
-    misses.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    let questions = goal.claim.iter().map(|claim| &claim.question).chain(&goal.aims).cloned().collect();
+    let solver = Solver { scenario, keys, goal, questions, options };
+    each(&rest.cells, |cell| solver.solve(cell, rest.cells.len()))
 }

@@ -1,9 +1,11 @@
 //! One attempt, played with real dice and told step by step.
 
 use crate::dice::{Dice, Part, Reading};
+use crate::engine::exact::find_fault;
 use crate::engine::narrate::{Event, Face, MOST_EVENTS, Trial, play, seeded_dice};
 use crate::limits;
 use crate::problem::{Problem, Result};
+use crate::procedure::passes::Program;
 use crate::procedure::{Kind, Metric, Outcome, Procedure, Scene, Sheet};
 use crate::scenario::{Label, Scenario};
 use crate::words::{canonical, capitalised, grouped, spoken, suggestion};
@@ -102,7 +104,8 @@ fn lines(procedure: &Procedure, trial: &Trial, has_steps: bool) -> Vec<Line> {
                     Scene::Attempt => Some(format!("Attempt {}", attempts + 1)),
                     Scene::Step(_) if matches!(open.last(), Some((Scene::Step(_), _))) => None,
                     Scene::Step(name) => Some(capitalised(&spoken(name))),
-                    Scene::HouseRule(name) => Some(format!("House rule: {name}")),
+                    Scene::HouseRule { name, .. } => Some(format!("House rule: {name}")),
+                    Scene::Consequence => None,
                 };
                 attempts += usize::from(**scene == Scene::Attempt);
                 // What is set before an attempt's first step is its sheet, and is told apart from the story.
@@ -132,9 +135,9 @@ fn lines(procedure: &Procedure, trial: &Trial, has_steps: bool) -> Vec<Line> {
 pub fn tell(scenario: &Scenario, seed: u64, until: Option<&str>) -> Result<Option<Story>> {
     let cell = scenario.cells.iter().find(|cell| cell.build().is_ok()).unwrap_or(&scenario.cells[0]);
     let (_, procedure) = cell.build()?;
-    let run = |seed: u64, record: bool| {
-        play(&procedure, &mut seeded_dice(seed), record).map_err(|fault| procedure.explain(&fault).at(cell.place()))
-    };
+    let explained = |fault| procedure.explain(&fault).at(cell.place());
+    find_fault(&Program::new(&procedure, &[]).optimised()).map_err(explained)?;
+    let run = |seed: u64, record: bool| play(&procedure, &mut seeded_dice(seed), record).map_err(explained);
     let mut seed = seed;
     if let Some(wanted) = until.map(canonical) {
         if procedure.code_of(&wanted).is_none() && Kind::named(&wanted).is_none() {

@@ -7,9 +7,9 @@ use clap::{Args, ValueEnum};
 use super::arguments::{Engine, Sources, share};
 use super::report::defer_interruption;
 use super::{Exit, output};
-use crate::analysis::{Baseline, Gate, Method, Options, Status};
+use crate::analysis::{Baseline, Gate, Method, Options};
 use crate::problem::{Problem, Result};
-use crate::report::folder::write_file;
+use crate::report::files::write_file;
 use crate::report::view::gate;
 use crate::report::{github, json, junit, markdown};
 
@@ -63,7 +63,7 @@ impl Check {
         });
         let old = old.transpose()?;
         let is_other = |path: &&Path| {
-            path.is_file() && read(path).is_ok_and(|text| !text.trim().is_empty() && !Baseline::is_one(&text))
+            path.is_file() && !read(path).is_ok_and(|text| text.trim().is_empty() || Baseline::is_one(&text))
         };
         if let Some(path) = self.save_baseline.as_deref().filter(is_other) {
             let problem = Problem::new(format!("{} is not a baseline, so it won't be replaced by one", path.display()));
@@ -79,10 +79,7 @@ impl Check {
         let mut gate = Gate::new(self.sources.each(false)?, &deciding, wants_figures.then_some(&figures));
         drop((figures, deciding));
         old.iter().for_each(|old| gate.compare_with(old, self.tolerance));
-        if !wants_figures
-            && gate.errors.is_empty()
-            && gate.checks.iter().all(|check| check.status == Status::NotAllowed)
-        {
+        if !wants_figures && gate.errors.is_empty() && gate.checks.is_empty() {
             let remedy =
                 "add a [[check]], or a `balance` table with a row that is `like` another; or give `--baseline`";
             return Err(Problem::new("there is nothing to check").remedy(remedy).into());

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::{Exit, output};
 use crate::problem::Result;
-use crate::report::folder::write_new_file;
+use crate::report::files::write_new_file;
 use crate::report::starter;
 use crate::scenario::find_attempt;
 

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 
 use crate::problem::{Error, Problem, Result};
 use crate::report::chart::{Chart, png};
-use crate::report::folder::write_file;
+use crate::report::files::write_file;
 use crate::report::{Document, markdown, terminal};
 use crate::words::printable;
 
@@ -70,20 +70,14 @@ pub fn complain(error: &Error) {
     writeln!(anstream::stderr(), "{}", error.render(true)).ok();
 }
 
-/// Writes charts as SVG, or as PNG if the file's name says so. Those after the first get a number in their name.
-pub fn write_charts(path: Option<&Path>, charts: impl Iterator<Item = Chart>) -> Result<()> {
+/// Writes charts into one picture: SVG, or PNG if the file's name says so.
+pub fn write_charts(path: Option<&Path>, mut charts: impl Iterator<Item = Chart>) -> Result<()> {
+    const MOST: usize = 24;
     let Some(path) = path else { return Ok(()) };
-    let (stem, extension) = (
-        path.file_stem().unwrap_or_default().to_string_lossy(),
-        path.extension().unwrap_or_default().to_string_lossy(),
-    );
-    for (number, chart) in (1..).zip(charts) {
-        let path = if number == 1 { path.into() } else { path.with_file_name(format!("{stem}-{number}.{extension}")) };
-        write_file(
-            &path,
-            &if extension.eq_ignore_ascii_case("png") { png(&chart.svg()) } else { chart.svg().into_bytes() },
-        )?;
-        tell(&format!("Wrote {}", path.display()));
-    }
+    let svg = Chart::stacked(&charts.by_ref().take(MOST).collect::<Vec<_>>());
+    let is_png = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"));
+    write_file(path, &if is_png { png(&svg) } else { svg.into_bytes() })?;
+    let cut = if charts.next().is_some() { format!(", with the first {MOST} charts") } else { String::new() };
+    tell(&format!("Wrote {}{cut}", path.display()));
     Ok(())
 }

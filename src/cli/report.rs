@@ -11,7 +11,7 @@ use super::arguments::{Engine, Sources, questions};
 use super::{Exit, output};
 use crate::analysis::Method;
 use crate::problem::Result;
-use crate::report::folder::write_report;
+use crate::report::files::write_report;
 use crate::report::full::{self, Recipe};
 use crate::words::counted;
 
@@ -35,10 +35,15 @@ pub struct Report {
     engine: Engine,
 }
 
-/// From now on Ctrl-C only sets a flag, so that it can't stop the program between one file and the next.
+/// From now on Ctrl-C or a closed terminal only sets a flag, and can't stop the program between one file and the next.
 pub fn defer_interruption() -> Arc<AtomicBool> {
     let interrupted = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
+    for signal in [
+        SIGINT,
+        SIGTERM,
+        #[cfg(unix)]
+        signal_hook::consts::SIGHUP,
+    ] {
         signal_hook::flag::register(signal, interrupted.clone()).ok();
     }
     interrupted

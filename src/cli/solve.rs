@@ -1,14 +1,17 @@
 //! `craftodds solve`.
 
+use std::path::PathBuf;
+
 use clap::{ArgGroup, Args};
 
 use super::Exit;
-use super::arguments::{Engine, Sources, claim};
-use super::output::Format;
-use crate::analysis::{Aim, Goal, Method, each, solve};
-use crate::problem::Result;
+use super::arguments::{Engine, Sources, chart_file, claim};
+use super::output::{Format, write_charts};
+use crate::analysis::{Goal, Method, each, solve};
+use crate::problem::{Problem, Result};
+use crate::procedure::Better;
 use crate::procedure::language::Asked;
-use crate::report::view::solution::solution;
+use crate::report::view::solution::{chart, solution};
 use crate::report::{csv, json};
 
 #[derive(Args)]
@@ -16,18 +19,22 @@ use crate::report::{csv, json};
 pub struct Solve {
     #[command(flatten)]
     sources: Sources,
-    /// The key whose legal values to try, such as `force`; or with the values, `force=2..6`
-    #[arg(long = "for", value_name = "KEY")]
-    key: String,
+    /// The keys whose legal values to try, such as `reagents,trigger`; or one with its values, `force=2..6`; repeat it
+    /// for several
+    #[arg(long = "for", value_name = "KEYS", required = true)]
+    keys: Vec<String>,
     /// List the values that meet this, such as `P(success) >= 80%`
     #[arg(long, value_name = "CLAIM", group = "goal")]
     so_that: Option<String>,
     /// Find the value with the highest answer to this, such as `mean(final_force)`
-    #[arg(long, alias = "maximise", value_name = "QUESTION", group = "goal", conflicts_with = "minimize")]
-    maximize: Option<String>,
-    /// Find the value with the lowest answer to this
+    #[arg(long, alias = "maximise", value_name = "QUESTION", group = "goal")]
+    maximize: Vec<String>,
+    /// Find the value with the lowest answer to this; with two aims, the choices that nothing beats on both
     #[arg(long, alias = "minimise", value_name = "QUESTION", group = "goal")]
-    minimize: Option<String>,
+    minimize: Vec<String>,
+    /// Also draw the choices, in this .svg or .png file
+    #[arg(long, value_name = "FILE", value_parser = chart_file)]
+    chart: Option<PathBuf>,
     /// How to print the result
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
@@ -38,12 +45,18 @@ pub struct Solve {
 impl Solve {
     pub fn run(self) -> Result<Exit> {
         let options = self.engine.options(Method::QUICKEST)?;
-        let best = self.maximize.map(|text| (Aim::Most, text)).or(self.minimize.map(|text| (Aim::Least, text)));
-        let best = best.map(|(aim, text)| Asked::typed(&text).map(|asked| (aim, asked))).transpose()?;
-        let goal = Goal { claim: self.so_that.as_deref().map(claim).transpose()?, best };
-        let results = each(&self.sources.all(true)?, |scenario| solve(scenario, &self.key, &goal, &options))?.concat();
+        let aims = [(Better::More, &self.maximize), (Better::Less, &self.minimize)].into_iter();
+        let aims =
+            aims.flat_map(|(better, texts)| texts.iter().map(move |text| Ok(Asked::typed(text)?.wanting(better))));
+        let goal = Goal { claim: self.so_that.as_deref().map(claim).transpose()?, aims: aims.collect::<Result<_>>()? };
+        if goal.aims.len() > 2 {
+            let remedy = "make one of them a claim with `--so-that`, or combine two: `mean(cost) / P(success)`";
+            return Err(Problem::new("`solve` takes at most two aims").remedy(remedy).into());
+        }
+        let results = each(&self.sources.all(true)?, |scenario| solve(scenario, &self.keys, &goal, &options))?.concat();
         drop(options);
         self.format.print(&results[..], |all| all.iter().map(solution).collect(), json::solutions, csv::solutions)?;
-        Ok(if results.iter().any(|result| result.values.is_empty()) { Exit::Unmet } else { Exit::Fine })
+        write_charts(self.chart.as_deref(), results.iter().map(chart))?;
+        Ok(if results.iter().any(|result| result.answers().next().is_none()) { Exit::Unmet } else { Exit::Fine })
     }
 }

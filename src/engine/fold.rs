@@ -281,6 +281,7 @@ impl Folder<'_> {
             into.push(way_out);
         }
 
+        let might_fault = within.purpose == Purpose::Solving && run.iter().any(|stmt| stmt.holds(&Stmt::might_fault));
         let folded = Folded { parameters, body, results };
         let (chance, arguments) = match within.purpose {
             Purpose::Solving => {
@@ -289,7 +290,7 @@ impl Folder<'_> {
             }
             Purpose::Simulation => self.tables(&folded, &run[0], usage)?,
         };
-        after.insert(0, Stmt::Draw(Box::new(Draw { chance, arguments, into, site: SiteId::BUILT_IN })));
+        after.insert(0, Stmt::Draw(Box::new(Draw { chance, arguments, into, site: SiteId::BUILT_IN, might_fault })));
         Some(after)
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Field, GAMES, Setup, Table};
 use crate::problem::Result;
-use crate::procedure::{Builder, Figure, Metric, Outcome, Step};
+use crate::procedure::{Builder, Figure, Metric, Outcome, START, Step};
 
 pub struct Game {
     /// What comes before the `/` in its attempts' names.
@@ -58,6 +58,11 @@ impl Attempt {
 
     pub fn all_metrics(&self) -> impl Iterator<Item = &'static Metric> + use<> {
         self.metrics.iter().copied().flatten()
+    }
+
+    /// The steps that house rules can attach to.
+    pub fn all_steps(&self) -> impl Iterator<Item = &'static Step> + Clone + use<> {
+        (!self.steps.is_empty()).then_some(&START).into_iter().chain(self.steps)
     }
 
     /// Its game; a custom attempt has none.

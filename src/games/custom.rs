@@ -14,7 +14,7 @@ pub static CUSTOM: Attempt = Attempt {
 fn build(setup: &Setup, b: &mut Builder) -> Result<()> {
     let Some(script) = &setup.script else { return Ok(()) };
     if setup.metrics.is_empty() {
-        script.assigned().for_each(|name| b.metric(Metric { name: name.to_owned().into(), ..Metric::new("", "", "") }));
+        script.assigned().for_each(|name| b.metric(Metric::named(name)));
     }
     b.script(script);
     Ok(())

@@ -160,9 +160,12 @@ impl Field {
 }
 
 /// The keys of `[series]`.
-pub const SERIES: [Field; 4] = [
-    Field::number("attempts", 1..=limits::SERIES_ATTEMPTS, "At most this many attempts."),
+pub const SERIES: [Field; 7] = [
+    Field::number("attempts", 1..=limits::SERIES_ATTEMPTS, "At most this many attempts.").optional(),
+    Field::number("days", 1..=100_000, "Days of downtime.").optional(),
+    Field::number("hours_a_day", 1..=24, "Working hours in each of those days; by default 12 (assumed).").optional(),
     Field::number("goal", 1..=limits::SERIES_ATTEMPTS, "Stop at this many successes.").optional(),
+    Field::new("stop_when", Shape::Text, "Stop once this holds of the totals and of what is carried.").optional(),
     Field::number("time_limit", 1..=i32::MAX, "Working time available, in the attempt's unit of time.").optional(),
     Field::number("rest_every", 1..=limits::SERIES_ATTEMPTS, "A night's rest after every so many attempts.").optional(),
 ];

@@ -1,6 +1,8 @@
 //! Everything that a scenario settles, checked and ready to become a procedure.
 
-use super::{Attempt, Field, SERIES, Shape, Tables, Value, Values};
+use indexmap::IndexMap;
+
+use super::{Attempt, Field, Shape, Tables, Value, Values};
 use crate::problem::Result;
 use crate::procedure::language::Script;
 use crate::procedure::{Binding, Builder, HouseRule, Metric, Outcome, Procedure, Series};
@@ -14,6 +16,8 @@ pub struct Setup {
     pub rulings: Values,
     pub tables: Tables,
     pub series: Option<Series>,
+    /// The keys that its `[series]` gives.
+    pub series_values: Values,
     pub house_rules: Vec<HouseRule>,
     /// The procedure of a custom attempt.
     pub script: Option<Script>,
@@ -25,7 +29,7 @@ pub struct Setup {
 impl Setup {
     pub fn procedure(&self) -> Result<Procedure> {
         let attempt = self.attempt;
-        let mut b = Builder::new(attempt.steps, &self.house_rules, self.series);
+        let mut b = Builder::new(attempt.steps, &self.house_rules, self.series.clone());
         for field in attempt.rulings {
             b.input(field.name, self.binding(Some(field), self.rulings.get(field)));
         }
@@ -61,18 +65,34 @@ impl Setup {
         b.finish()
     }
 
-    /// The keys that its `[series]` gives.
-    pub fn series_values(&self) -> Values {
-        let numbers = self
-            .series
-            .map_or([None; 4], |series| [Some(series.attempts), series.goal, series.time_limit, series.rest_every]);
-        Values(
-            SERIES
-                .iter()
-                .zip(numbers)
-                .filter_map(|(field, number)| Some((field.name.to_owned(), Value::Number(number?))))
-                .collect(),
-        )
+    /// Everything that sets it apart from its game's defaults, by the key that sets it. Code stands as its fingerprint.
+    pub fn settings(&self) -> IndexMap<String, String> {
+        let mut settings = IndexMap::from([("attempt".to_owned(), self.attempt.name.to_owned())]);
+        let fields = || self.attempt.all_inputs().chain(self.attempt.rulings);
+        for (section, values) in [("", &self.inputs), ("rulings.", &self.rulings), ("series.", &self.series_values)] {
+            let is_usual =
+                |name: &str, value| fields().any(|field| field.name == name && field.default().as_ref() == Some(value));
+            let given = values.0.iter().filter(|(name, value)| !is_usual(name, value));
+            settings.extend(given.map(|(name, value)| (format!("{section}{name}"), value.to_string())));
+        }
+        for (table, row) in self.tables.0.iter().flat_map(|(table, rows)| rows.iter().map(move |row| (table, row))) {
+            let key = |column: &str| format!("tables.{}.{}.{column}", table.name, row.name);
+            settings.extend(row.like.iter().map(|like| (key("like"), like.clone())));
+            let changed = table.columns.iter().filter(|column| row.changed.contains(&column.name));
+            settings.extend(changed.map(|column| (key(column.name), row.cell(table, column).to_string())));
+        }
+        for rule in &self.house_rules {
+            let entry = settings.entry(format!("house_rule.{}", rule.name)).or_default();
+            *entry += &format!("{} {} #{:08x}", rule.timing.key(), rule.step, rule.script.fingerprint());
+        }
+        settings
+            .extend(self.script.iter().map(|script| ("procedure".into(), format!("#{:08x}", script.fingerprint()))));
+        settings
+    }
+
+    /// The question whose answer a crafter wants as high as it can be, unless they say otherwise.
+    pub fn usual_aim(&self) -> &'static str {
+        if self.series.as_ref().is_some_and(|series| series.goal.is_none()) { "mean(successes)" } else { "P(success)" }
     }
 
     fn binding(&self, field: Option<&Field>, value: Option<&Value>) -> Binding {

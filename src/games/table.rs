@@ -64,6 +64,8 @@ pub struct Row {
     /// The columns that a scenario has set.
     pub changed: Vec<&'static str>,
     pub is_homebrew: bool,
+    /// Whether the game's text doesn't give its numbers.
+    pub is_assumed: bool,
 }
 
 /// A built-in row: its name, the cells of its first columns, and what else there is to say of it.
@@ -147,7 +149,13 @@ impl Row {
             least: i32::MIN,
             changed: Vec::new(),
             is_homebrew: false,
+            is_assumed: false,
         }
+    }
+
+    pub const fn assumed(mut self) -> Self {
+        self.is_assumed = true;
+        self
     }
 
     pub const fn also(mut self, aliases: &'static [&'static str]) -> Self {

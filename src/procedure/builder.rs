@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 use super::language::{Code, Formula, Script};
 use super::series::Carry;
 use super::{
-    Binding, Draw, Expr, Figure, Label, Loop, Metric, OUTCOME, Operand, Outcome, Procedure, SUCCESS, Scene, Series,
-    Sheet, Site, SiteId, Step, Stmt, Sum, UNFINISHED, Var,
+    Binding, Draw, Expr, Figure, Label, Loop, Metric, OUTCOME, Operand, Outcome, Procedure, START, SUCCESS, Scene,
+    Series, Sheet, Site, SiteId, Step, Stmt, Sum, UNFINISHED, Var,
 };
 use crate::dice::{Dice, Part};
 use crate::limits;
@@ -59,9 +59,10 @@ pub struct Builder<'a> {
     opening: Vec<i32>,
     /// The names that a table's formulas may read.
     inputs: IndexMap<String, Binding>,
-    series: Option<Series>,
     /// Gives their first values to the inputs that have become variables.
     starts: Vec<Stmt>,
+    /// What follows whenever a user's rule changes one of these variables.
+    consequences: Vec<(Var, Vec<Stmt>)>,
 }
 
 impl<'a> Builder<'a> {
@@ -73,7 +74,9 @@ impl<'a> Builder<'a> {
             outcomes: vec![SUCCESS, UNFINISHED],
             metrics: Vec::new(),
             sheet: Sheet::default(),
-            sites: vec![Site::BuiltIn { house_rules: rules.iter().map(|rule| rule.name.clone()).collect() }],
+            series,
+            unlisted: Vec::new(),
+            sites: vec![Site::BuiltIn],
             names: IndexMap::new(),
             labels: 0,
         };
@@ -87,8 +90,8 @@ impl<'a> Builder<'a> {
             spliced: vec![false; rules.len()],
             opening: Vec::new(),
             inputs: IndexMap::new(),
-            series,
             starts: Vec::new(),
+            consequences: Vec::new(),
         }
     }
 
@@ -163,6 +166,26 @@ impl<'a> Builder<'a> {
         self.bind(name, Binding::ReadOnly(var));
     }
 
+    /// Lets questions know a number that is not reported for what it is.
+    pub fn describe(&mut self, metric: Metric) {
+        let var = self.named(&metric.name);
+        self.procedure.unlisted.push((metric, var));
+    }
+
+    /// Says what follows whenever a user's rule changes one of these variables.
+    pub fn after_any_change(&mut self, vars: &[Var], write: impl FnOnce(&mut Self)) {
+        let consequence = self.nested(write);
+        self.consequences.extend(vars.iter().map(|&var| (var, consequence.clone())));
+    }
+
+    /// Sets a variable as a user's rule does.
+    pub(super) fn change(&mut self, var: Var, value: impl Into<Expr>) {
+        self.set(var, value);
+        if let Some((_, consequence)) = self.consequences.iter().find(|(changed, _)| *changed == var) {
+            self.push(Stmt::Scene(Scene::Consequence, consequence.clone()));
+        }
+    }
+
     /// A new variable with no name, holding `value`.
     pub fn hold(&mut self, value: impl Into<Expr>) -> Var {
         let var = self.procedure.variable(None);
@@ -211,7 +234,7 @@ impl<'a> Builder<'a> {
     pub fn varies(&self, expr: &Expr) -> bool {
         let mut reads_variable = false;
         expr.each_var(&mut |_| reads_variable = true);
-        reads_variable && self.series.is_some()
+        reads_variable && self.procedure.series.is_some()
     }
 
     pub(super) fn push(&mut self, stmt: Stmt) {
@@ -361,7 +384,7 @@ impl<'a> Builder<'a> {
             if rule.step == step.name && rule.timing == timing {
                 self.spliced[index] = true;
                 let body = self.nested(|b| b.compile(&rule.script, Some(rule), ending));
-                self.push(Stmt::Scene(Scene::HouseRule(rule.name.clone()), body));
+                self.push(Stmt::Scene(Scene::HouseRule { name: rule.name.clone(), index }, body));
             }
         }
     }
@@ -377,6 +400,7 @@ impl<'a> Builder<'a> {
 
     /// Ends the attempt with `success` if it gets this far, and repeats it if there is a series.
     pub fn finish(mut self) -> Result<Procedure> {
+        self.write_start();
         // A rule on a step that these inputs skip never fires, but a slip in it is still an error.
         for (rule, spliced) in self.rules.iter().zip(self.spliced.clone()) {
             if !spliced {
@@ -384,13 +408,30 @@ impl<'a> Builder<'a> {
             }
         }
         self.problems.check()?;
+        if !self.rules.is_empty() {
+            self.refuse_idle_rules();
+            self.problems.check()?;
+            let site =
+                self.procedure.site(Site::UnderHouseRules(self.rules.iter().map(|rule| rule.name.clone()).collect()));
+            self.procedure.body.iter_mut().for_each(|stmt| stmt.blame(site));
+        }
         self.end(&SUCCESS);
         self.procedure.body.splice(0..0, std::mem::take(&mut self.starts));
-        match self.series {
-            Some(series) => self.wrap_in(&series),
+        match self.procedure.series.clone() {
+            Some(series) => self.wrap_in(&series)?,
             None => self.start_carried(),
         }
         Ok(self.procedure)
+    }
+
+    /// Puts the rules for the start between the sheet and the first step.
+    fn write_start(&mut self) {
+        if self.rules.iter().any(|rule| rule.step == START.name) {
+            let has_step = |stmt: &Stmt| stmt.holds(&|inner| matches!(inner, Stmt::Scene(Scene::Step(_), _)));
+            let at = self.procedure.body.iter().position(has_step).unwrap_or(0);
+            let start = self.nested(|b| b.step(&START, |_| ()));
+            self.procedure.body.splice(at..at, start);
+        }
     }
 
     /// Makes a variable of an input that passes from each attempt of a series to the next.

@@ -155,6 +155,18 @@ impl Expr {
         found
     }
 
+    /// Blames this site for the operations that are the game's own.
+    pub(super) fn blame(&mut self, blamed: SiteId) {
+        match self {
+            Self::Binary(_, operands, site) => {
+                *site = site.map(|site| if site == SiteId::BUILT_IN { blamed } else { site });
+                operands.iter_mut().for_each(|operand| operand.blame(blamed));
+            }
+            Self::Select(parts) => parts.iter_mut().for_each(|part| part.blame(blamed)),
+            _ => {}
+        }
+    }
+
     /// If this is `var + step` or `var - step`, that operation and step.
     pub fn step_of(&self, var: Var) -> Option<(Op, &Expr)> {
         match self {

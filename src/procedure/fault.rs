@@ -14,15 +14,16 @@ use crate::words::{grouped, listed};
 pub struct SiteId(pub u32);
 
 impl SiteId {
-    /// Anywhere in a game's own rules.
+    /// Anywhere in a game's own rules. Only a figure that is asked for can fault there.
     pub const BUILT_IN: Self = Self(0);
 }
 
 /// Somewhere that can fault.
 #[derive(Debug, Clone)]
 pub enum Site {
+    BuiltIn,
     /// A game's own rules, with the house rules that might have pushed them too far.
-    BuiltIn { house_rules: Vec<String> },
+    UnderHouseRules(Vec<String>),
     /// Something that a user wrote.
     Written(Code, Range<usize>),
     /// A user's rule reads this optional input, which the scenario lacks.
@@ -120,12 +121,9 @@ impl Procedure {
                     .remedy(format!("add `{input}` under [inputs], or read it only under an `if`"));
             }
             Site::Written(code, span) => code.problem(span, what),
-            Site::BuiltIn { house_rules }
-                if house_rules.is_empty() || matches!(fault.cause(), Cause::TooBig | Cause::Stopped) =>
-            {
-                Problem::new(what)
-            }
-            Site::BuiltIn { house_rules } => {
+            Site::BuiltIn => Problem::new(what),
+            Site::UnderHouseRules(_) if matches!(fault.cause(), Cause::TooBig | Cause::Stopped) => Problem::new(what),
+            Site::UnderHouseRules(house_rules) => {
                 let rules = listed(house_rules.iter().map(|name| format!("\"{name}\"")), "and");
                 Problem::new(format!("in the game's steps under house rule {rules}: {what}"))
             }

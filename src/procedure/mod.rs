@@ -4,8 +4,10 @@
 //! engines. Nothing here knows any game.
 
 mod builder;
+mod direction;
 mod expr;
 mod fault;
+mod idle_rules;
 pub mod language;
 mod names;
 pub mod passes;
@@ -19,11 +21,11 @@ pub use builder::{Builder, HouseRule, Timing};
 pub use expr::{Expr, Op, Operand, Var};
 pub use fault::{Cause, Fault, Site, SiteId};
 pub use names::Binding;
-pub use question::{Measure, Question};
-pub use series::Series;
+pub use question::{Measure, Question, Subject};
+pub use series::{Rest, SUCCESSES, Series};
 pub use sheet::{Figure, Sheet, SheetLine, Sum};
 pub use stmt::{Chance, Draw, Folded, Label, Loop, Roll, Scene, Stmt, walk};
-pub use terms::{Kind, Metric, Outcome, Role, SUCCESS, Step, UNFINISHED};
+pub use terms::{Better, Clock, Kind, Metric, Outcome, Risk, Role, START, SUCCESS, Step, UNFINISHED};
 
 use indexmap::IndexMap;
 
@@ -41,6 +43,9 @@ pub struct Procedure {
     pub outcomes: Vec<Outcome>,
     pub metrics: Vec<(Metric, Var)>,
     pub sheet: Sheet,
+    pub series: Option<Series>,
+    /// What questions can read besides the metrics that are reported.
+    unlisted: Vec<(Metric, Var)>,
     sites: Vec<Site>,
     names: IndexMap<String, Binding>,
     labels: u32,

@@ -1,25 +1,43 @@
 //! Repeats any attempt: one wrapper around its finished procedure, house rules included.
 
+use super::language::Formula;
 use super::{
-    Binding, Builder, Expr, Kind, Metric, OUTCOME, Operand, Outcome, Role, SUCCESS, Scene, Stmt, UNFINISHED, Var,
+    Binding, Builder, Expr, Kind, Metric, OUTCOME, Operand, Outcome, Risk, Role, SUCCESS, Scene, Stmt, UNFINISHED, Var,
 };
+use crate::limits;
+use crate::problem::Result;
+use crate::words::grouped;
 
 /// The `[series]` of a scenario.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Series {
-    pub attempts: i32,
+    /// Without this, only the time limit bounds it.
+    pub attempts: Option<i32>,
     pub goal: Option<i32>,
+    /// In the unit of the attempt's time role.
     pub time_limit: Option<i32>,
-    pub rest_every: Option<i32>,
+    /// The days that the time limit stands for, if it was given in those.
+    pub days: Option<i32>,
+    pub rest: Option<Rest>,
+    pub stop_when: Option<Formula>,
 }
 
-const SHORT: Outcome = Outcome::new("short", Kind::Failure, "Attempts or time run out with too few successes.");
-const KNOCKED_OUT: Outcome = Outcome::new("knocked_out", Kind::Disaster, "The crafter collapses before it is done.");
+/// When the crafter sleeps.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Rest {
+    /// After every so many attempts.
+    Every(i32),
+    /// After an attempt that ends on or after the end of a working day of this length.
+    Nightly(i32),
+}
+
+const SHORT: Outcome = Outcome::new("short", Kind::Failure, "The series stops with too few successes.");
 
 const ATTEMPTS: Metric = Metric::new("attempts", "attempts", "Attempts made.").spent();
-const SUCCESSES: Metric =
+pub const SUCCESSES: Metric =
     Metric::new("successes", "successes", "Attempts that succeeded in time.").playing(Role::Potency).over_all_trials();
-const DISASTERS: Metric = Metric::new("disasters", "attempts", "Attempts that ended in a disaster.");
+const DISASTERS: Metric =
+    Metric::new("disasters", "attempts", "Attempts that ended in a disaster.").risking(Risk::Disasters);
 
 /// What passes from each attempt to the next.
 #[derive(Default)]
@@ -27,6 +45,14 @@ pub(super) struct Carry {
     pub inputs: Vec<(Var, i32)>,
     between: Vec<Stmt>,
     rest: Vec<Stmt>,
+}
+
+impl Carry {
+    /// Whether the next attempt starts from what this one leaves in the variable.
+    pub fn passes_on(&self, var: Var) -> bool {
+        let is_reset = |stmt: &Stmt| matches!(stmt, Stmt::Set(reset, Expr::Const(_)) if *reset == var);
+        self.inputs.iter().any(|(input, _)| *input == var) && !self.between.iter().any(is_reset)
+    }
 }
 
 impl Builder<'_> {
@@ -45,49 +71,76 @@ impl Builder<'_> {
         self.procedure.body.splice(0..0, starts);
     }
 
-    pub(super) fn wrap_in(&mut self, series: &Series) {
+    pub(super) fn wrap_in(&mut self, series: &Series) -> Result<()> {
         let attempt = self.one_attempt();
         let succeeded = self.procedure.ended_as(Kind::Success);
         let disaster = self.procedure.ended_as(Kind::Disaster);
         let unfinished = OUTCOME.is(self.procedure.code_of(&UNFINISHED.name).unwrap_or_default());
         let time_taken = self.procedure.role(Role::Time).map(|(_, var)| *var);
         let metrics = std::mem::take(&mut self.procedure.metrics);
-        let knocked_out = metrics.iter().find(|(metric, _)| metric.name == KNOCKED_OUT.name).map(|(_, var)| *var);
 
         self.forget_attempt_names();
         self.procedure.exit = self.procedure.label();
         self.ending = self.procedure.exit;
-        let success = Outcome { meaning: success_meaning(series).into(), ..SUCCESS };
-        self.procedure.outcomes = vec![success, UNFINISHED, SHORT];
-        self.procedure.outcomes.extend(knocked_out.map(|_| KNOCKED_OUT));
-        let [attempts, successes, disasters] = [ATTEMPTS, SUCCESSES, DISASTERS].map(|metric| self.total(metric));
-        let spent = metrics.into_iter().filter(|(metric, _)| metric.spent);
-        let totals: Vec<(Var, Var)> = spent.map(|(metric, var)| (self.total(metric), var)).collect();
-        let clock = series.time_limit.zip(totals.iter().find(|(_, var)| Some(*var) == time_taken).copied());
+        self.procedure.outcomes = outcomes(series);
+        let collapses = metrics.iter().filter(|(metric, _)| metric.risk == Some(Risk::StopsSeries));
+        let collapses: Vec<(Outcome, Var)> = collapses.map(|(metric, var)| (self.collapse(metric), *var)).collect();
+        let [attempts, successes, disasters] = [ATTEMPTS, SUCCESSES, DISASTERS].map(|metric| self.total(metric, true));
+        let total = |(metric, var): (Metric, Var)| {
+            let is_listed = metric.spent || metric.risk.is_some();
+            (self.total(metric, is_listed), var)
+        };
+        let totals: Vec<(Var, Var)> = metrics.into_iter().map(total).collect();
+        let clock = totals.iter().find(|(_, var)| Some(*var) == time_taken).copied();
+        let limit = series.time_limit.zip(clock);
+        let stop_when = series.stop_when.as_ref().map(|test| self.procedure.compile_formula(test)).transpose()?;
 
         self.start_carried();
-        self.repeat_times(series.attempts, |b, stop| {
+        self.repeat_times(series.attempts.unwrap_or(limits::SERIES_ATTEMPTS), |b, stop| {
             b.push(attempt);
             b.add(attempts, 1);
             totals.iter().for_each(|&(total, var)| b.add(total, var));
-            let in_time = clock.map_or(Expr::from(true), |(limit, (total, _))| Expr::from(limit).reaches(total));
+            let in_time = limit.map_or(Expr::from(true), |(limit, (total, _))| Expr::from(limit).reaches(total));
             b.add(successes, succeeded.and(in_time));
             b.add(disasters, disaster);
-
+            b.procedure.body.append(&mut b.carry.between);
             b.end_if(unfinished, &UNFINISHED);
             series.goal.inspect(|&goal| b.end_if(successes.reaches(goal), &SUCCESS));
-            knocked_out.inspect(|flag| b.end_if(flag.is_not(0), &KNOCKED_OUT));
-            clock.inspect(|&(limit, (total, last))| b.leave_if((total + last).exceeds(limit), stop));
-
-            b.procedure.body.append(&mut b.carry.between);
-            if let Some(every) = series.rest_every {
-                b.when(attempts.modulo(every).is(0), |b| b.procedure.body.append(&mut b.carry.rest));
+            for (outcome, flag) in &collapses {
+                b.when(flag.is_not(0), |b| {
+                    // What was made is kept.
+                    b.end_if(successes.exceeds(0).and(series.goal.is_none()), &SUCCESS);
+                    b.end(outcome);
+                });
             }
+            limit.inspect(|&(limit, (total, last))| b.leave_if((total + last).exceeds(limit), stop));
+            stop_when.into_iter().for_each(|holds| b.leave_if(holds, stop));
+            if series.attempts.is_none() {
+                b.end_if(attempts.reaches(limits::SERIES_ATTEMPTS), &UNFINISHED);
+            }
+            let is_bedtime = match (series.rest, clock) {
+                (Some(Rest::Every(every)), _) => attempts.modulo(every).is(0),
+                (Some(Rest::Nightly(day)), Some((total, last))) => (total / day).exceeds((total - last) / day),
+                _ => return,
+            };
+            let goes_on = series.attempts.map_or(Expr::from(true), |most| attempts.is_under(most));
+            b.when(is_bedtime.and(goes_on), |b| b.procedure.body.append(&mut b.carry.rest));
         });
         if series.goal.is_none() {
             self.end_if(successes.exceeds(0), &SUCCESS);
         }
         self.end(&SHORT);
+        Ok(())
+    }
+
+    /// The ending of a series that this metric has stopped short.
+    fn collapse(&mut self, metric: &Metric) -> Outcome {
+        let meaning = "The crafter can't go on, with too little made.".into();
+        let outcome = Outcome { name: metric.name.clone(), kind: Kind::Disaster, meaning };
+        if self.procedure.code_of(&outcome.name).is_none() {
+            self.outcome(outcome.clone());
+        }
+        outcome
     }
 
     /// Takes the body so far as one attempt, in which everything but the carried inputs starts afresh.
@@ -111,20 +164,28 @@ impl Builder<'_> {
         }
     }
 
-    fn total(&mut self, mut metric: Metric) -> Var {
+    /// A sum that questions can read. One that isn't listed costs nothing until they do.
+    fn total(&mut self, mut metric: Metric, is_listed: bool) -> Var {
         if self.procedure.metrics.iter().any(|(other, _)| other.name == metric.name) {
             metric.name = format!("total_{}", metric.name).into();
         }
-        let var = self.procedure.variable(Some(&format!("{} so far", metric.name)));
+        let var = self.procedure.variable(is_listed.then(|| format!("{} so far", metric.name)).as_deref());
         self.bind(&metric.name, Binding::ReadOnly(var));
-        self.procedure.metrics.push((metric, var));
+        if is_listed { &mut self.procedure.metrics } else { &mut self.procedure.unlisted }.push((metric, var));
         var
     }
 }
 
-fn success_meaning(series: &Series) -> String {
-    match series.goal {
+fn outcomes(series: &Series) -> Vec<Outcome> {
+    let success = match series.goal {
         Some(goal) if goal > 1 => format!("{goal} attempts succeed."),
         _ => "At least one attempt succeeds.".into(),
-    }
+    };
+    let unfinished = match series.attempts {
+        Some(_) => UNFINISHED.meaning,
+        None => {
+            format!("Time was left after {} attempts, or a loop never ended.", grouped(limits::SERIES_ATTEMPTS)).into()
+        }
+    };
+    vec![Outcome { meaning: success.into(), ..SUCCESS }, Outcome { meaning: unfinished, ..UNFINISHED }, SHORT]
 }

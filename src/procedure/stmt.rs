@@ -36,7 +36,13 @@ pub enum Scene {
     /// One attempt of a series.
     Attempt,
     Step(&'static str),
-    HouseRule(String),
+    /// A house rule's name, and its position among them.
+    HouseRule {
+        name: String,
+        index: usize,
+    },
+    /// What the game makes of a rule's change, such as boxes that overflow.
+    Consequence,
 }
 
 /// Draws one row of a table into variables, a column each.
@@ -47,6 +53,8 @@ pub struct Draw {
     pub arguments: Vec<Expr>,
     pub into: Vec<Var>,
     pub site: SiteId,
+    /// Whether it must be made even if nothing reads it, since a user's numbers might make it impossible.
+    pub might_fault: bool,
 }
 
 /// Where a draw's table comes from.
@@ -90,7 +98,13 @@ impl Draw {
             arguments.len() - 1
         });
         let (parts, into) = reads.iter().copied().unzip();
-        Self { chance: Chance::Roll(Roll { dice, parts, label }), arguments, into, site }
+        Self {
+            chance: Chance::Roll(Roll { dice, parts, label }),
+            arguments,
+            into,
+            site,
+            might_fault: site != SiteId::BUILT_IN,
+        }
     }
 }
 
@@ -102,6 +116,36 @@ impl Stmt {
             Self::Block(_, body) | Self::Scene(_, body) | Self::Loop(Loop { body, .. }) => [body, &[]],
             _ => [&[], &[]],
         }
+    }
+
+    pub fn bodies_mut(&mut self) -> Vec<&mut Vec<Stmt>> {
+        match self {
+            Self::If(_, yes, no) => vec![yes, no],
+            Self::Block(_, body) | Self::Scene(_, body) | Self::Loop(Loop { body, .. }) => vec![body],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether this statement itself might fault in a way that is an error even if nothing reads its result.
+    pub fn might_fault(&self) -> bool {
+        matches!(self, Self::Draw(draw) if draw.might_fault)
+            || self.expressions().iter().any(|expr| expr.might_fault(|site| site != SiteId::BUILT_IN))
+    }
+
+    /// Blames this site for whatever the game's own statements do wrong, here and within.
+    pub(super) fn blame(&mut self, site: SiteId) {
+        match self {
+            Self::Set(_, expr) | Self::If(expr, ..) => expr.blame(site),
+            Self::Draw(draw) => {
+                draw.arguments.iter_mut().for_each(|expr| expr.blame(site));
+                if draw.site == SiteId::BUILT_IN {
+                    (draw.site, draw.might_fault) = (site, true);
+                }
+            }
+            Self::Loop(repeat) if repeat.site == SiteId::BUILT_IN => repeat.site = site,
+            _ => {}
+        }
+        self.bodies_mut().into_iter().flatten().for_each(|inner| inner.blame(site));
     }
 
     /// The expressions that this statement itself works out.

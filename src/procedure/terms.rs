@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// How bad an ending is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     /// What was wanted.
@@ -95,6 +95,70 @@ impl Role {
     }
 }
 
+/// Which way a crafter wants a figure to move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Better {
+    /// Up.
+    More,
+    /// Down.
+    Less,
+}
+
+impl Better {
+    pub(crate) const ALL: [Self; 2] = [Self::More, Self::Less];
+
+    /// The word for it in scenarios and results.
+    pub fn name(self) -> &'static str {
+        if self == Self::More { "more" } else { "less" }
+    }
+
+    pub(crate) fn opposite(self) -> Self {
+        if self == Self::More { Self::Less } else { Self::More }
+    }
+}
+
+/// A unit of time that a clock or a calendar tells.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Clock {
+    Minutes,
+    Hours,
+    Days,
+    Weeks,
+}
+
+impl Clock {
+    pub const ALL: [Self; 4] = [Self::Minutes, Self::Hours, Self::Days, Self::Weeks];
+
+    pub const fn unit(self) -> &'static str {
+        match self {
+            Self::Minutes => "minutes",
+            Self::Hours => "hours",
+            Self::Days => "days",
+            Self::Weeks => "weeks",
+        }
+    }
+
+    /// The whole units of work that fit in so many working days.
+    pub fn in_days(self, days: i32, hours_a_day: i32) -> i32 {
+        match self {
+            Self::Minutes => days * hours_a_day * 60,
+            Self::Hours => days * hours_a_day,
+            Self::Days => days,
+            Self::Weeks => days / 7,
+        }
+    }
+}
+
+/// A harm that a series reports, whatever it makes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Risk {
+    /// It counts the attempts that ended in a disaster.
+    Disasters,
+    /// Any value but 0 means that the crafter can't go on.
+    StopsSeries,
+}
+
 /// A whole number that every trial has.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Metric {
@@ -112,6 +176,10 @@ pub struct Metric {
     pub spent: bool,
     /// What a 0 stands for, where it isn't an amount.
     pub zero_means: Option<&'static str>,
+    /// Which way a crafter wants it to move, if that is known.
+    pub better: Option<Better>,
+    pub(crate) clock: Option<Clock>,
+    pub(crate) risk: Option<Risk>,
 }
 
 impl Metric {
@@ -124,12 +192,42 @@ impl Metric {
             given_success: false,
             spent: false,
             zero_means: None,
+            better: None,
+            clock: None,
+            risk: None,
         }
+    }
+
+    /// A metric that a user has named, and of which nothing else is known.
+    pub(crate) fn named(name: &str) -> Self {
+        Self { name: name.to_owned().into(), ..Self::new("", "", "") }
+    }
+
+    /// The time that the work takes.
+    pub(crate) const fn time(name: &'static str, clock: Clock, help: &'static str) -> Self {
+        let mut metric = Self::new(name, clock.unit(), help).playing(Role::Time);
+        metric.clock = Some(clock);
+        metric
+    }
+
+    pub(crate) const fn wanted(mut self) -> Self {
+        self.better = Some(Better::More);
+        self
+    }
+
+    pub(crate) const fn unwanted(mut self) -> Self {
+        self.better = Some(Better::Less);
+        self
+    }
+
+    pub(crate) const fn risking(mut self, risk: Risk) -> Self {
+        self.risk = Some(risk);
+        self.unwanted()
     }
 
     pub(crate) const fn playing(mut self, role: Role) -> Self {
         (self.role, self.given_success, self.spent) = (Some(role), role.is_gain(), !role.is_gain());
-        self
+        if role.is_gain() { self.wanted() } else { self.unwanted() }
     }
 
     pub(crate) const fn over_all_trials(mut self) -> Self {
@@ -139,7 +237,7 @@ impl Metric {
 
     pub(crate) const fn spent(mut self) -> Self {
         self.spent = true;
-        self
+        self.unwanted()
     }
 
     pub(crate) const fn where_zero_means(mut self, meaning: &'static str) -> Self {
@@ -160,6 +258,10 @@ pub struct Step {
     /// The step that it is a part of.
     pub within: Option<&'static str>,
 }
+
+/// The step that every attempt opens with, for house rules that are to run once.
+pub const START: Step =
+    Step::new("start", "Once, before anything is rolled: the place for a bonus that lasts the whole attempt.");
 
 impl Step {
     pub const fn new(name: &'static str, help: &'static str) -> Self {

@@ -177,12 +177,7 @@ fn summary_rows<'a>(cell: &'a CellOdds, odds: &'a Odds) -> Vec<Observation<'a>> 
     });
     let answers = odds.answers.iter().map(|answer| Observation::new(&answer.question, "", "answer", answer.estimate()));
     let differences = cell.differences.iter().map(|each| {
-        Observation::new(
-            &each.answer.question,
-            "",
-            if each.is_better().is_some() { "difference" } else { "tie" },
-            each.change,
-        )
+        Observation::new(&each.answer.question, "", if each.has_moved() { "difference" } else { "tie" }, each.change)
     });
     metrics.chain(answers).chain(differences).collect()
 }
@@ -268,18 +263,22 @@ pub fn sensitivity(all: &[Sensitivity]) -> String {
 }
 
 pub fn solutions(all: &[Solution]) -> String {
-    let mut sheet = Sheet::new(
-        all.iter().map(|each| &each.label),
-        &[&["key", "tried", "is_answer"][..], &ANSWER, &["refused"]].concat(),
-    );
+    // Of several keys, each has a column of its own too.
+    let keys = all.first().map(|first| &first.keys[..]).filter(|keys| keys.len() > 1).unwrap_or_default();
+    let own: Vec<String> = keys.iter().map(|key| format!("tried.{key}")).collect();
+    let own: Vec<&str> = own.iter().map(String::as_str).collect();
+    let columns = [&["key", "tried"][..], &own, &["is_answer"], &ANSWER, &["refused"]].concat();
+    let mut sheet = Sheet::new(all.iter().map(|each| &each.label), &columns);
     for solution in all {
         sheet.start(&solution.title, solution.attempt, &solution.label, Some(solution.basis));
         for candidate in &solution.candidates {
-            let is_answer = Value::Flag(solution.values.contains(&candidate.value));
-            let what = || [solution.key.as_str().into(), (&candidate.value).into(), (&is_answer).into()].into_iter();
-            match &candidate.answers {
-                Ok(answers) => answers
-                    .iter()
+            let mut what: Vec<Field> = vec![solution.keys.join(",").as_str().into()];
+            what.extend((!keys.is_empty()).then(|| (&Value::List(candidate.values.clone())).into()));
+            what.extend(candidate.values.iter().chain([&Value::Flag(candidate.is_answer)]).map(Field::from));
+            let what = || what.iter().cloned();
+            match &candidate.found {
+                Ok(found) => found
+                    .answers()
                     .for_each(|each| sheet.row(what().chain(answer(Some(each))).chain([Field::default()]))),
                 Err(reason) => sheet.row(what().chain(answer(None)).chain([reason.as_str().into()])),
             }

@@ -106,8 +106,16 @@ pub fn bare_amount(amount: Estimate) -> String {
     }
 }
 
-/// A mean with its interval.
+/// A mean with its interval. One that rare values could pull far to one side has its ends spelt out.
 pub fn amount(amount: Estimate) -> String {
+    let (below, above) = (amount.value - amount.low, amount.high - amount.value);
+    let is_lopsided = below.max(above) > 3.0 * below.min(above) || amount.margin().is_infinite();
+    if is_lopsided && amount.margin() >= 1e-3 && !amount.is_rough() {
+        let decimals = decimals_of(amount.margin().min(amount.value.abs().max(1e-3)));
+        let [value, low, high] = [amount.value, amount.low, amount.high]
+            .map(|end| if end.is_finite() { fixed(end, decimals) } else { "?".into() });
+        return format!("{value} ({low} to {high})");
+    }
     // A whole number that never varied is shown as it is.
     let is_steady = amount.trials.is_none() || amount.value.fract() == 0.0 && amount.margin() < 1e-3;
     let reach = if is_steady || amount.margin().is_infinite() { String::new() } else { margin(amount.margin()) };
@@ -123,12 +131,25 @@ pub fn percentile(value: Estimate) -> String {
 }
 
 pub fn answer(answer: &Answer) -> String {
-    match (answer.estimate(), answer.statistic) {
+    if let Some([left, right]) = answer.sides() {
+        return format!("{} against {}", self::answer(&left), self::answer(&right));
+    }
+    match (answer.estimate(), answer.statistic()) {
         (None, _) => "undefined".into(),
         (Some(estimate), Statistic::Chance) => percent(estimate),
         (Some(estimate), Statistic::Mean) => amount(estimate),
         (Some(estimate), Statistic::Percentile(_)) => percentile(estimate),
     }
+}
+
+/// An answer without its interval.
+pub fn bare_answer(answer: &Answer) -> String {
+    answer.estimate().map_or("undefined".into(), if answer.is_chance() { bare_percent } else { bare_amount })
+}
+
+/// An amount as it is said: "2.2", "14".
+pub fn plain_amount(amount: f64) -> String {
+    trimmed((amount * 1e6).round() / 1e6, decimals_of(amount.abs().max(1e-4) / 10.0))
 }
 
 /// A change with its sign: in points for a chance.
@@ -146,7 +167,7 @@ pub fn change(change: Estimate, is_chance: bool) -> String {
 }
 
 pub fn difference(difference: &Difference) -> String {
-    let scale = if difference.answer.statistic == Statistic::Chance { 100.0 } else { 1.0 };
+    let scale = if difference.answer.is_chance() { 100.0 } else { 1.0 };
     match difference.change {
         None => "undefined".into(),
         Some(moved) if difference.direction != Direction::Tie => change(moved, scale > 1.0),

@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::chart::{self, Chart};
+use super::view::in_force::InForce;
 use super::view::{balance, card, comparison, explain, gate, odds_charts, sweep_charts};
 use super::{Block, Document, Grid, Text, Tone, csv, figures, html, json, markdown};
 use crate::analysis::{Basis, CellOdds, CheckResult, Method, Options, Results, Scope, check, declared_balance, each};
@@ -91,7 +92,7 @@ pub fn odds(results: &Results) -> Document {
     let subtitle = if members.len() > 1 { format!("{} · {}", first.label, first.title) } else { first.title.clone() };
     let charts = Block::Charts(odds_charts::charts(odds, &charted[..charted.len().min(6)], &subtitle));
     if members.len() == 1 {
-        document.append(card::summary(odds, setup));
+        document.append(card::summary(odds));
         document.add(charts);
         document.add(Block::Facts("Also", card::amounts(odds, setup, &charted)));
         document.append(card::rules(odds, setup));
@@ -104,11 +105,11 @@ pub fn odds(results: &Results) -> Document {
             ..=SMALL_SWEEP => document.0.extend(grids.0.into_iter().chain([sweep])),
             _ => document.0.extend([sweep, Block::Details("Every cell".into(), grids)]),
         }
-        document.append(card::rules_in_force(setup));
+        document.append(InForce::of(setup).document());
         let differences: Document =
             [comparison::differences(&members, true), comparison::refusals(&members)].into_iter().collect();
         document.add(Block::Details("Differences, and cells that are not allowed".into(), differences.lowered(1)));
-        let mut detail = card::summary(odds, setup);
+        let mut detail = card::summary(odds);
         detail.add(charts);
         detail.append(card::rules(odds, setup));
         document.add(Block::Details(format!("In detail: {}", first.label), detail));
@@ -144,6 +145,11 @@ fn tally(checks: &[CheckResult]) -> Text {
 }
 
 fn one_line(results: &Results) -> String {
+    let made = |cell: &CellOdds| cell.odds.as_ref().ok().map(|odds| Some(odds.items_made()?.all.mean()?.value));
+    if let Some(means @ [_, ..]) = results.cells.iter().filter_map(made).collect::<Option<Vec<f64>>>().as_deref() {
+        let ends = [f64::min, f64::max].map(|pick| figures::plain_amount(means.iter().copied().fold(means[0], pick)));
+        return format!("{} working items", IndexSet::from(ends).into_iter().collect::<Vec<_>>().join(" to "));
+    }
     let successes = results.cells.iter().filter_map(|cell| Some(cell.odds.as_ref().ok()?.success()));
     let order = |a: &crate::analysis::Estimate, b: &crate::analysis::Estimate| a.value.total_cmp(&b.value);
     match (successes.clone().min_by(order), successes.max_by(order)) {

@@ -7,7 +7,7 @@ pub mod chart;
 pub mod csv;
 mod document;
 mod figures;
-pub mod folder;
+pub mod files;
 pub mod full;
 pub mod github;
 pub mod html;

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json, json};
 
 use crate::games::{Attempt, CUSTOM, ColumnKind, Fallback, Field, GAMES, SERIES, Shape, Table, attempts};
-use crate::procedure::{Kind, Role, Timing};
+use crate::procedure::{Better, Kind, Role, Timing};
 
 fn shape(of: &Shape) -> Json {
     match *of {
@@ -72,7 +72,7 @@ fn table(table: &'static Table) -> Json {
 /// What holds when a file names this attempt.
 fn for_attempt(attempt: &'static Attempt) -> Json {
     let steps: Vec<Json> =
-        attempt.steps.iter().map(|step| json!({ "const": step.name, "description": step.help })).collect();
+        attempt.all_steps().map(|step| json!({ "const": step.name, "description": step.help })).collect();
     let hooks: Map<String, Json> =
         Timing::ALL.iter().map(|timing| (timing.key().to_owned(), json!({ "anyOf": steps }))).collect();
     let own = json!({
@@ -101,6 +101,8 @@ pub fn schema() -> String {
     let metric = closed([
         ("unit", text("What it counts.")),
         ("role", json!({ "enum": Role::ALL })),
+        ("better", described(json!({ "enum": Better::ALL }), "Whether more of it is better, or less.")),
+        ("stops_series", described(json!({ "type": "boolean" }), "Whether any value but 0 stops a series.")),
         ("meaning", text("What it means.")),
     ]);
     let shared = [

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::extras::{read_custom_inputs, read_metrics, read_outcomes, read_series};
+use super::extras::{read_custom_inputs, read_metrics, read_outcomes};
 use super::fields::read_fields;
 use super::key::Key;
 use super::layer::{Check, belongs_on_top};
 use super::node::{Item, Map, Node};
+use super::series::read_series;
 use super::settings::{Settings, merge_sections};
 use super::tables::read_tables;
 use crate::games::{Attempt, Field, SERIES, Setup, Tables, Value, attempts};
@@ -85,7 +86,7 @@ impl Cell {
         &self.settings.place
     }
 
-    pub fn checks(&self) -> impl Iterator<Item = &Check> {
+    pub fn checks(&self) -> impl Iterator<Item = &Check> + Clone {
         self.settings.checks.values()
     }
 
@@ -211,6 +212,7 @@ impl Cell {
         let metrics = problems.keep(read_metrics(section(sections, "metrics"), attempt)).unwrap_or_default();
         let series = sections.get("series").and_then(|entry| problems.keep(read_series(entry, attempt, &metrics)));
         problems.check()?;
+        let (series, series_values) = series.unzip();
         let house_rules = rules.values().cloned().collect();
         Ok(Setup {
             attempt,
@@ -218,6 +220,7 @@ impl Cell {
             rulings,
             tables,
             series,
+            series_values: series_values.unwrap_or_default(),
             house_rules,
             script: procedure.clone(),
             outcomes,

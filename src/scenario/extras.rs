@@ -1,55 +1,14 @@
-//! Checks a scenario's `[series]`, and its own `[inputs]`, `[outcomes]` and `[metrics]`.
+//! Checks a scenario's own `[inputs]`, `[outcomes]` and `[metrics]`.
 
 use super::coerce;
-use super::fields::{read_fields, unknown_keys};
+use super::fields::unknown_keys;
 use super::layer::belongs_on_top;
 use super::node::{Entry, Item, Map};
-use crate::games::{Attempt, SERIES, Tables, Value, Values};
+use crate::games::{Attempt, Value, Values};
 use crate::limits;
 use crate::problem::{Problem, Result};
-use crate::procedure::{Kind, Metric, Outcome, Role, SUCCESS, Series, UNFINISHED};
+use crate::procedure::{Better, Clock, Kind, Metric, Outcome, Risk, Role, SUCCESS, UNFINISHED};
 use crate::words::{canonical, grouped};
-
-pub fn read_series(entry: &Entry, attempt: &Attempt, metrics: &[Metric]) -> Result<Series> {
-    let in_series =
-        |problem: Problem| Problem { input: problem.input.as_ref().map(|key| format!("series.{key}")), ..problem };
-    let values = read_fields(
-        SERIES.iter(),
-        entry.value.table("series")?,
-        &Tables::built_in(&[]),
-        "[series]",
-        &entry.key,
-        &belongs_on_top,
-    );
-    let values = values.map_err(|error| error.map(in_series))?;
-    let [attempts, goal, time_limit, rest_every] = SERIES.each_ref().map(|field| values.optional(field));
-    let series = Series { attempts: attempts.unwrap_or(1), goal, time_limit, rest_every };
-
-    let is_time = |metric: &Metric| metric.role == Some(Role::Time);
-    let has_time = attempt.all_metrics().any(is_time) || metrics.iter().any(is_time);
-    let (key, rule, remedy) = if goal > attempts {
-        (
-            "series.goal",
-            "a series' `goal` can't be more than its `attempts`".to_owned(),
-            "lower `goal` or raise `attempts`",
-        )
-    } else if time_limit.is_some() && !has_time {
-        (
-            "series.time_limit",
-            format!("{} has no metric in the time role to limit", attempt.name),
-            "remove `time_limit`",
-        )
-    } else if rest_every.is_some() && !attempt.rests {
-        (
-            "series.rest_every",
-            format!("a rest changes nothing in {}; it clears Stun in Shadowrun", attempt.name),
-            "remove `rest_every`",
-        )
-    } else {
-        return Ok(series);
-    };
-    Err(Problem::refusal(key, rule).remedy(remedy).into())
-}
 
 /// Each entry, checked to have a name that the language can say.
 fn named<'a>(map: &'a Map, within: &str) -> Result<impl Iterator<Item = (&'a String, &'a Entry)> + use<'a>> {
@@ -122,14 +81,10 @@ pub fn read_metrics(map: &Map, attempt: &Attempt) -> Result<Vec<Metric>> {
     let roles = Role::ALL.map(Role::name);
     let mut metrics: Vec<Metric> = Vec::new();
     for (name, entry) in named(map, "[metrics]")? {
-        let keys =
-            keys_of(
-                name,
-                entry,
-                &["unit", "role", "meaning"],
-                |word| if roles.contains(&word) { "role" } else { "unit" },
-            )?;
-        let blank = Metric { name: name.clone().into(), ..Metric::new("", "", "") };
+        let keys = keys_of(name, entry, &["unit", "role", "meaning", "better", "stops_series"], |word| {
+            if roles.contains(&word) { "role" } else { "unit" }
+        })?;
+        let blank = Metric::named(name);
         let mut metric = attempt.all_metrics().find(|known| known.name == **name).cloned().unwrap_or(blank);
         if let Some(role) = keys.get("role") {
             metric = metric.playing(Role::ALL[coerce::choice(&role.value, "role", roles)?]);
@@ -140,6 +95,18 @@ pub fn read_metrics(map: &Map, attempt: &Attempt) -> Result<Vec<Metric>> {
         }
         metric.unit = text_of(&keys, "unit")?.map_or(metric.unit, Into::into);
         metric.help = text_of(&keys, "meaning")?.map_or(metric.help, Into::into);
+        let unit = canonical(if metric.unit.is_empty() { name } else { &metric.unit });
+        metric.clock =
+            Clock::ALL.into_iter().find(|clock| clock.unit().strip_suffix('s') == Some(unit.trim_end_matches('s')));
+        if let Some(stops) = keys.get("stops_series") {
+            metric = match coerce::flag(&stops.value, "stops_series")? {
+                true => metric.risking(Risk::StopsSeries),
+                false => Metric { risk: None, ..metric },
+            };
+        }
+        if let Some(better) = keys.get("better") {
+            metric.better = Some(Better::ALL[coerce::choice(&better.value, "better", Better::ALL.map(Better::name))?]);
+        }
         metrics.push(metric);
     }
     Ok(metrics)

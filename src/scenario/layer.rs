@@ -10,6 +10,7 @@ use crate::games::{SERIES, attempts};
 use crate::problem::{Place, Problem, Problems, Result};
 use crate::procedure::Timing;
 use crate::procedure::language::{Claim, Code, Script};
+use crate::words::{canonical, lookalike};
 
 /// The tables that merge key by key.
 pub const SECTIONS: [&str; 6] = ["inputs", "rulings", "tables", "series", "outcomes", "metrics"];
@@ -24,6 +25,15 @@ pub struct Check {
     pub(crate) claim: Claim,
     /// Where the claim was typed.
     pub place: Place,
+    /// The variant whose own it is.
+    pub variant: Option<String>,
+}
+
+impl Check {
+    /// A later file's check replaces an earlier one's with the same key.
+    pub(super) fn key(&self) -> String {
+        self.name.to_lowercase()
+    }
 }
 
 /// A `[[house_rule]]` whose step has not been looked up.
@@ -71,6 +81,37 @@ pub fn belongs_on_top(name: &str) -> Option<String> {
     is_top.then(|| "it belongs at the top of the file, above every `[table]`; move it there".to_owned())
 }
 
+/// Whether a TOML file is plainly another program's: it has keys, and none that would make it a scenario or a part
+/// of one, even misspelt or in the wrong place.
+pub fn is_another_programs(map: &Map) -> bool {
+    fn names_an_attempt(map: &Map) -> bool {
+        map.iter().any(|(name, entry)| {
+            ["attempt", "procedure"].contains(&name.as_str())
+                || matches!(&entry.value.item, Item::Table(inner) if names_an_attempt(inner))
+        })
+    }
+    let ours = || SECTIONS.into_iter().chain(SHARED_KEYS).chain(FILE_KEYS);
+    let is_ours = |name: &String| {
+        ours().any(|key| key == name) || lookalike(name, ours()).is_some() || belongs_under(name).is_some()
+    };
+    // Many programs have a title.
+    let mut keys = map.keys().filter(|name| *name != "title").peekable();
+    keys.peek().is_some() && !keys.any(is_ours) && !names_an_attempt(map)
+}
+
+/// Refuses the second of two entries of one name, which would replace the first unseen. Each is a key, a name as it
+/// was typed and a place.
+fn require_distinct<'a>(what: &str, entries: impl Iterator<Item = (String, &'a str, Option<&'a Place>)>) -> Result<()> {
+    let mut keys = foldhash::HashSet::default();
+    for (key, name, place) in entries {
+        if !keys.insert(key) {
+            let problem = Problem::new(format!("two {what} are named \"{name}\"")).at(place);
+            return Err(problem.remedy(format!("give this one its own name: `name = \"{name} 2\"`")).into());
+        }
+    }
+    Ok(())
+}
+
 impl Layer {
     pub fn parse(place: &Place) -> Result<Self> {
         Self::read(&Node::document(place)?, &FILE_KEYS, "a scenario")
@@ -103,14 +144,17 @@ impl Layer {
         }
         if own_keys.contains(&"variant") {
             layer.variants = each("variant").iter().filter_map(|entry| problems.keep(variant(entry))).collect();
-            let mut names = foldhash::HashSet::default();
-            if let Some(twice) = layer.variants.iter().position(|(name, _)| !names.insert(name)) {
-                let problem = Problem::new(format!("two variants are named \"{}\"", layer.variants[twice].0));
-                problems.add(
-                    problem.at(each("variant").get(twice).map(|node| &node.place)).remedy("give each its own name"),
-                );
-            }
+            let variants = layer.variants.iter().zip(each("variant"));
+            let variants = variants.map(|((name, _), node)| (name.clone(), name.as_str(), Some(&node.place)));
+            problems.keep(require_distinct("variants", variants));
         }
+        let rules = layer.rules.iter().filter_map(|rule| Some((rule.name.as_deref()?, rule.script.place())));
+        problems.keep(require_distinct("house rules", rules.map(|(name, place)| (canonical(name), name, place))));
+        // The same claim made twice loses nothing.
+        let checks: IndexMap<_, _> =
+            layer.checks.iter().map(|check| ((check.key(), check.claim.text()), check)).collect();
+        let checks = checks.into_iter().map(|((key, _), check)| (key, check.name.as_str(), Some(&check.place)));
+        problems.keep(require_distinct("checks", checks));
         problems.check().map(|()| layer)
     }
 }
@@ -170,7 +214,7 @@ fn check(node: &Node) -> Result<Check> {
     let (name, that) = (optional_name(map)?, required(map, "that", node, "check", "\"P(success) >= 50%\"")?);
     let owner = name.as_ref().map_or("a check".into(), |name| format!("check \"{name}\""));
     let claim = Claim::parse(code(that, "that", owner)?)?;
-    Ok(Check { name: name.unwrap_or_else(|| claim.text().to_owned()), claim, place: that.place.clone() })
+    Ok(Check { name: name.unwrap_or_else(|| claim.text().to_owned()), claim, place: that.place.clone(), variant: None })
 }
 
 fn variant(node: &Node) -> Result<(String, Layer)> {

@@ -210,10 +210,7 @@ impl Loader {
             }
             for (name, variant) in &variants {
                 let mut settings = settings.clone();
-                variant
-                    .iter()
-                    .flat_map(|own| own.beneath.iter().chain([*own]))
-                    .try_for_each(|layer| settings.add(layer))?;
+                name.zip(*variant).into_iter().try_for_each(|(name, variant)| settings.add_variant(name, variant))?;
                 let label = Label { character: character.clone(), variant: name.cloned(), varied: Vec::new() };
                 add_cells(self.overridden(settings)?, &label, &mut cells)?;
             }

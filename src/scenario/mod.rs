@@ -13,6 +13,7 @@ mod key;
 mod layer;
 mod load;
 mod node;
+mod series;
 mod settings;
 mod sources;
 mod sweep;

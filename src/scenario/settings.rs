@@ -49,7 +49,7 @@ fn has(attempt: &Attempt, section: &str, name: &str) -> bool {
         "inputs" => attempt.all_inputs().any(|field| field.name == name),
         "rulings" => attempt.rulings.iter().any(|field| field.name == name),
         "tables" => attempt.tables.iter().any(|table| table.name == name),
-        "steps" => attempt.steps.iter().any(|step| step.name == name),
+        "steps" => attempt.all_steps().any(|step| step.name == name),
         _ => false,
     }
 }
@@ -111,10 +111,19 @@ impl Settings {
         }
         let vary = layer.vary.iter().filter(|(key, _)| !is_for_a_sibling(key.path()[0], key.path()[1]));
         self.vary.extend(vary.map(|(key, values)| (key.clone(), values.clone())));
-        self.checks.extend(layer.checks.iter().map(|check| (check.name.to_lowercase(), check.clone())));
+        self.checks.extend(layer.checks.iter().map(|check| (check.key(), check.clone())));
         self.balance =
             layer.balance.clone().filter(|table| !is_for_a_sibling("tables", &names(table))).or(self.balance.take());
         self.procedure = layer.procedure.clone().or(self.procedure.take());
+        Ok(())
+    }
+
+    /// Adds a variant, with the files that it extends.
+    pub fn add_variant(&mut self, name: &str, variant: &Layer) -> Result<()> {
+        for layer in variant.beneath.iter().chain([variant]) {
+            let owned = |check: &Check| Check { variant: Some(name.to_owned()), ..check.clone() };
+            self.add(&Layer { checks: layer.checks.iter().map(owned).collect(), ..layer.clone() })?;
+        }
         Ok(())
     }
 
@@ -124,7 +133,7 @@ impl Settings {
                 Problem::new("a custom attempt has no steps for a house rule to attach to").at(&rule.step.place);
             return Err(problem.remedy("write the rule into the `procedure`").into());
         }
-        let steps = self.attempt.steps;
+        let steps: Vec<_> = self.attempt.all_steps().collect();
         let step = steps[coerce::choice(&rule.step, rule.timing.key(), steps.iter().map(|step| step.name))?].name;
         let name = rule.name.clone().unwrap_or_else(|| format!("{} {step}", rule.timing.key()));
         Ok(HouseRule { name, timing: rule.timing, step, script: rule.script.clone() })

@@ -9,7 +9,7 @@ use super::library::Library;
 use super::work::Leash;
 use crate::analysis::{Results, Scope, fresh_seed, sensitivity};
 use crate::problem::Result;
-use crate::procedure::language::Asked;
+
 use crate::report::full::{self, Recipe, Report};
 use crate::report::{Block, Document, csv, html, view};
 use crate::scenario::Scenario;
@@ -84,7 +84,7 @@ impl Asking {
                     cells: scenario.cells.iter().filter(|cell| cell.build().is_ok()).take(1).cloned().collect(),
                     ..scenario.clone()
                 };
-                let rankings = sensitivity(&first, &Asked::typed("P(success)")?, &leash.options(&first, MANY)?)?;
+                let rankings = sensitivity(&first, None, &leash.options(&first, MANY)?)?;
                 html::render(
                     &rankings.iter().map(|ranking| untitled(view::sensitivity::sensitivity(ranking))).collect(),
                 )

@@ -113,7 +113,7 @@ fn set(document: &mut DocumentMut, section: &str, name: &str, value: Option<&Val
     let section = spelling(document.as_table(), section);
     if let Some(table) = document.entry(&section).or_insert_with(toml_edit::table).as_table_like_mut() {
         write(table, name, value);
-        if table.is_empty() || name == "attempts" && value.is_none() {
+        if table.is_empty() {
             document.remove(&section);
         }
     }

@@ -175,15 +175,13 @@ impl<'a> Form<'a> {
         });
 
         let is_series = given.iter().any(|(key, _)| key.path()[0] == "series");
+        let has_time = attempt.is_custom() || attempt.all_metrics().any(|metric| metric.role == Some(Role::Time));
         let series = SERIES.iter().map(|field| match field.name {
             "attempts" => Control { placeholder: "just one".into(), ..declared("series", field, true) },
             "rest_every" => declared("series", field, is_series && attempt.rests),
-            "time_limit" => declared(
-                "series",
-                field,
-                is_series
-                    && (attempt.is_custom() || attempt.all_metrics().any(|metric| metric.role == Some(Role::Time))),
-            ),
+            "days" => declared("series", field, has_time),
+            "hours_a_day" => declared("series", field, value_in(&given, &Key::new("series.days")).is_some()),
+            "time_limit" => declared("series", field, is_series && has_time),
             _ => declared("series", field, is_series),
         });
         let groups = vec![

@@ -11,14 +11,6 @@ fn wins(ours: i32, theirs: i32) -> f64 {
     opposed(ours, theirs, |ours, theirs| f64::from(ours > theirs))
 }
 
-fn find<'a>(list: &'a Json, key: &str, wanted: &str) -> &'a Json {
-    list.as_array()
-        .unwrap()
-        .iter()
-        .find(|entry| entry[key] == wanted)
-        .unwrap_or_else(|| panic!("no {wanted} in {list}"))
-}
-
 fn number(value: &Json) -> f64 {
     value.as_f64().unwrap()
 }

@@ -9,7 +9,7 @@ use crate::support::*;
 fn each_case(test: impl Fn(&str, &str, &Json)) {
     let files = files_in(&in_project("tests/cases"));
     let names: Vec<&str> = files.keys().filter_map(|name| name.strip_suffix(".toml")).collect();
-    assert_eq!(names.len(), 58);
+    assert_eq!(names.len(), 62);
     for name in names {
         let expected = serde_json::from_slice(&files[&format!("{name}.json")]).unwrap();
         test(name, std::str::from_utf8(&files[&format!("{name}.toml")]).unwrap(), &expected);

@@ -91,7 +91,7 @@ fn with_baseline() -> Folder {
 fn a_baseline_is_versioned_and_keyed_by_relative_path() {
     let folder = with_baseline();
     let saved: serde_json::Value = serde_json::from_str(&folder.read("baseline.json")).unwrap();
-    assert_eq!(saved["craftodds_baseline"], 1);
+    assert_eq!(saved["craftodds_baseline"], 2);
     assert!(saved["results"].as_object().unwrap().keys().eq([
         "a.toml | reagents = 0",
         "a.toml | reagents = 1",
@@ -99,8 +99,8 @@ fn a_baseline_is_versioned_and_keyed_by_relative_path() {
     ]));
     std::fs::rename(folder.path("s"), folder.path("moved")).unwrap();
     folder.run("check ./moved/ --baseline baseline.json --tolerance 0").ok();
-    folder.write("baseline.json", folder.read("baseline.json").replace(": 1,", ": 2,"));
-    folder.run("check moved --baseline baseline.json").is_refused(&["format 2"]);
+    folder.write("baseline.json", folder.read("baseline.json").replace(": 2,", ": 3,"));
+    folder.run("check moved --baseline baseline.json").is_refused(&["format 3"]);
 }
 
 #[test]
@@ -153,4 +153,67 @@ fn a_baseline_of_format_1_still_opens() {
         &folder.run("check a.toml --baseline baseline.json --tolerance 0").ok(),
         &["nothing drifted in 1 result"],
     );
+}
+
+#[test]
+fn a_check_that_no_allowed_cell_has_fails_and_skipped_cells_are_counted() {
+    let variants = |own: &str| {
+        format!(
+            "{FIREBALL}[[check]]\nthat = 'P(success) > 1%'\n[[variant]]\nname = 'Fire'\n[[variant]]\nname = 'Heal'\ninputs.health_spell = true\n{own}"
+        )
+    };
+    assert_says(&Folder::with("a.toml", variants("")).run("check a.toml").ok(), &["1 check passed and 1 skipped"]);
+    let folder = Folder::with("a.toml", variants("check = [{ that = 'P(success) > 2%' }]"));
+    assert_says(&folder.run("check a.toml").exits(1), &["UNCHECKED", "could not be checked: a health spell"]);
+    folder.run("check a.toml --vary trigger=contact,command").ok();
+}
+
+#[test]
+fn two_checks_of_one_name_are_refused_with_the_rewrite() {
+    let text = claiming("P(x > 1) > 99%") + "[[check]]\nname = 'mine'\nthat = 'mean(x) > 1'";
+    Folder::with("a.toml", text).run("run a.toml").is_refused(&["a.toml:10", "name = \"mine 2\""]);
+}
+
+#[test]
+fn a_claim_between_two_questions_shows_both() {
+    let folder = Folder::with("a.toml", claiming("P(x > 15) >= 2 * P(x <= 5)"));
+    assert_says(&folder.run("check a.toml").exits(1), &["but it is 25% against 0.5"]);
+    Folder::with("a.toml", claiming("P(x > 15) == P(x <= 5)")).run("check a.toml").ok();
+}
+
+#[test]
+fn a_baseline_sees_shape_and_rare_risks_but_forgives_what_the_tolerance_does() {
+    for (before, after, tolerance, words) in [
+        // The mean is 0 and the deviation 1 in both.
+        ("x = 2 * d2 - 3", "x = 2 * (d4 == 1) * (2 * d2 - 3)", "0.1%", "the spread of x"),
+        ("x = d1000 == 1 and d100 == 1", "x = d1000 == 1 and d100 <= 3", "0.1%", "mean(x)"),
+        ("x = 1", "x = 1; if d1000 == 1 and d1000 == 1 { end blown as disaster }", "0.1%", "P(blown)"),
+        ("if d6 == 1 { end cracked as flawed }", "if d6 == 1 { end cracked as disaster }", "50%", "flawed disaster"),
+        ("x = 1000 + d6", "x = 1005 + d6", "1%", "nothing drifted"),
+        ("x = d1000 == 1 and d100 <= 10", "x = d1000 == 1 and d100 <= 15", "0.1%", "nothing drifted"),
+    ] {
+        let folder = Folder::with("a.toml", custom(before));
+        folder.run("check a.toml --save-baseline b.json").ok();
+        folder.write("a.toml", custom(after));
+        let output = folder.run(&format!("check a.toml --baseline b.json --tolerance {tolerance}"));
+        assert_says(&output.exits((words != "nothing drifted").into()), &[words]);
+    }
+}
+
+#[test]
+fn a_fault_is_one_to_every_method_and_command_however_rare_or_unread() {
+    let rule =
+        |script: &str| with_rule(FIREBALL, "after", "enchanting", script) + "[[check]]\nthat = 'P(success) > 1%'";
+    for text in [
+        claiming("P(success) > 1%").replace("x = d20", "x = d(d6 - 1)"),
+        claiming("P(success) > 1%").replace("x = d20", "if d1000 == 1 and d1000 == 1 { x = 1 / (d1000 - 1) }"),
+        rule("if d1000 == 1 { target_dice = 5000 }"),
+        rule("potency *= 100000"),
+    ] {
+        let folder = Folder::with("a.toml", &text);
+        for command in ["run --exact", "run --trials 100", "check", "check --simulate", "sensitivity", "roll --seed 1"]
+        {
+            assert_eq!(folder.run(&format!("{command} a.toml")).code, Some(2), "{command} of {text}");
+        }
+    }
 }

@@ -199,3 +199,60 @@ fn slips_in_tables_are_errors() {
         assert_says(&error_of(&format!("{FIREBALL}[tables]\n{tables}")), &[words]);
     }
 }
+
+#[test]
+fn a_change_that_is_overwritten_or_too_late_is_refused_with_the_step_where_it_works() {
+    for (scenario, timing, step, script, hook) in [
+        (FIREBALL, "before", "enchanting", "potency += 3", "after = \"enchanting\""),
+        (FIREBALL, "before", "start", "if d6 == 1 { end lost }; hours += 1", "after = \"test\""),
+        (FIREBALL, "before", "use", "net_hits += 2", "after = \"use\""),
+        (FIREBALL, "before", "drain", "drain += 1", "after = \"resist\""),
+        (FIREBALL, "after", "drain", "drain += 30", "after = \"resist\""),
+        (FIREBALL, "after", "enchanting", "hits += 1", "after = \"test\""),
+        (FIREBALL, "after", "enchanting", "dice += 1", "before = \"test\""),
+        (FIREBALL, "after", "use", "spell_hits += 1", "what follows from it: `net_hits`"),
+        (SWORD, "after", "day", "successes += 1", "after = \"roll\""),
+        (SWORD, "after", "seal", "seal_margin += 1", "what follows from it: `seal_years`"),
+    ] {
+        assert_says(&error_of(&with_rule(scenario, timing, step, script)), &[hook]);
+    }
+}
+
+#[test]
+fn bookkeeping_that_leaves_nothing_behind_is_allowed() {
+    assert_answer(&with_rule(FIREBALL, "after", "drain", "drain += 2; stun += 2"), "P(drain == stun + physical)", 1.0);
+    assert_answer(
+        &with_rule(FIREBALL, "before", "enchanting", "if d2 == 1 { hours = 1; end lost }"),
+        "mean(hours)",
+        4.0,
+    );
+    assert_answer(&with_rule(FIREBALL, "after", "use", "potency = 0; end dud"), "mean(potency)", 0.0);
+    assert_answer(
+        &with_rule(&format!("{ONE_DIE}progress = 29\nwillpower_days = 1\n"), "after", "seal", "days += 1"),
+        "mean(days)",
+        2.0,
+    );
+}
+
+#[test]
+fn a_rule_fills_the_monitors_and_stun_overflows() {
+    let harmed =
+        |script| with_rule(&with_rule(FIREBALL, "instead_of", "resist", "drain = 4"), "after", "drain", script);
+    assert_answer(&harmed("stun += 3"), "P(stun == 7 and not knocked_out)", 1.0);
+    assert_answer(&harmed("stun += 9"), "P(stun == 11 and physical == 2 and knocked_out)", 1.0);
+    assert_answer(&harmed("stun -= 9"), "mean(stun)", 0.0);
+    assert_answer(&(harmed("physical += 5") + "[series]\nattempts = 9"), "P(attempts == 2 and knocked_out)", 1.0);
+}
+
+#[test]
+fn a_rule_at_the_start_runs_once() {
+    let by_rule = exact(&with_rule(SWORD, "before", "start", "dice += 2"));
+    let by_input = exact(&format!("{SWORD}bonus_dice = 2"));
+    assert_close(by_rule.success().value, by_input.success().value, 1e-12);
+    assert_answer(
+        &(with_rule(FIREBALL, "after", "start", "stun += 1")
+            + "[[house_rule]]\ninstead_of = 'resist'\ndo = ''\n[series]\nattempts = 3"),
+        "mean(stun)",
+        3.0,
+    );
+}

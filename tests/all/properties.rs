@@ -112,6 +112,7 @@ fn expression() -> BoxedStrategy<String> {
         "d6ro1",
         "(min(a, 4))d3",
         "d(max(1, min(b, 5)))",
+        "d(max(1, min(b, 5)) - (a == 3))",
     ]);
     let leaf = prop_oneof![3 => variable().prop_map(String::from), 2 => (-3..8).prop_map(|number: i32| number.to_string()), 2 => dice.prop_map(String::from)];
     let shapes = [
@@ -132,6 +133,7 @@ fn expression() -> BoxedStrategy<String> {
         "abs(A)",
         "(if A { B } else { 2 })",
         "(A / (2 * B + 1))",
+        "(A % (B + 2))",
     ];
     leaf.prop_recursive(2, 6, 2, move |inner| {
         (select(shapes.to_vec()), inner.clone(), inner)
@@ -155,6 +157,7 @@ fn statements() -> BoxedStrategy<String> {
         "repeat min(E, 3) { X }",
         "repeat { X } until d3 > 1",
         "repeat 4 { X } until E",
+        "while d3 == 1 { X }",
         "c = 0; repeat 6 { X; c += d3 } until c >= 6",
     ];
     let whole = leaf.prop_recursive(3, 10, 2, move |inner| {
@@ -181,17 +184,31 @@ fn assert_same_odds(text: &str, one: &Odds, other: &Odds) {
 
 #[test]
 fn random_programs_agree_between_the_engines_with_and_without_the_optimiser() {
-    let compared = std::cell::Cell::new(0);
+    let (compared, faulted) = (std::cell::Cell::new(0), std::cell::Cell::new(0));
     let test = |(procedure, in_series): (String, bool)| {
         let series = if in_series { "[metrics]\na = { role = 'cost' }\n[series]\nattempts = 2" } else { "" };
         let text = custom(&procedure) + series;
         let scenario = load(&text);
         let small = Options { method: Method::ExactWithin(300_000), ..within_budget() };
-        // A program that is too big to solve quickly, or whose numbers overflow, has no odds to compare.
-        let Some(plain) =
-            scenario.odds(&Options { optimise: false, ..small }).ok().filter(|odds| odds.basis.trials().is_none())
-        else {
-            return Ok(());
+        let plain = match scenario.odds(&Options { optimise: false, ..small }) {
+            Ok(plain) if plain.basis.trials().is_none() => plain,
+            // A program that is too big to solve quickly has no odds to compare.
+            Ok(_) => return Ok(()),
+            Err(_) => {
+                for options in [Options::exact(), simulating(10), Options { optimise: false, ..simulating(10) }] {
+                    assert!(scenario.odds(&options).is_err(), "{text}");
+                }
+                // It is a fault even where nothing that is reported depends on it.
+                assert!(
+                    load(&(custom(&format!("z = 1; {procedure}")) + "metrics.z = 'z'"))
+                        .odds(&Options::exact())
+                        .is_err(),
+                    "{text}"
+                );
+                assert!(scenario.roll(1).is_err(), "{text}");
+                faulted.set(faulted.get() + 1);
+                return Ok(());
+            }
         };
         assert_same_odds(&text, &plain, &scenario.odds(&Options::exact()).unwrap());
         for optimise in [true, false] {
@@ -201,7 +218,7 @@ fn random_programs_agree_between_the_engines_with_and_without_the_optimiser() {
         Ok(())
     };
     runner(300).run(&(statements(), prop::bool::weighted(0.2)), test).unwrap();
-    assert!(compared.get() >= 150, "{}", compared.get());
+    assert!(compared.get() >= 150 && faulted.get() >= 10, "{compared:?} and {faulted:?}");
 }
 
 /// Loading either works or says where the slip is.

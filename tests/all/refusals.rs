@@ -121,7 +121,7 @@ fn a_series_refuses_what_makes_no_sense() {
             ("series.attempts=2 series.goal=3", "can't be more than its `attempts`"),
             ("series.attempts=2 series.time_limit=3", "no metric in the time role"),
             ("series.attempts=2 series.rest_every=1", "a rest changes nothing"),
-            ("series.goal=1", "`attempts` is missing"),
+            ("series.goal=1", "this series has no end"),
         ],
     );
 }

@@ -255,6 +255,13 @@ pub fn assert_simulation_fits(what: &str, simulated: &Odds, exact: &Odds) {
     }
 }
 
+/// The entry of a JSON list that has this value under a key.
+#[track_caller]
+pub fn find<'a>(list: &'a Json, key: &str, wanted: &str) -> &'a Json {
+    let found = list.as_array().unwrap().iter().find(|entry| entry[key] == wanted);
+    found.unwrap_or_else(|| panic!("no {wanted} in {list}"))
+}
+
 /// Whether files that are made from the code should be written again instead of compared.
 pub fn is_updating() -> bool {
     std::env::var_os("UPDATE").is_some()

@@ -166,5 +166,5 @@ fn wounds_carry_from_one_attempt_to_the_next() {
     let text = with_rule(text, "instead_of", "resist", "drain = 3");
     assert_answer(&format!("{text}[series]\nattempts = 2"), "mean(successes)", 1.0 / 3.0);
     assert_answer(&format!("{text}[series]\nattempts = 2\nrest_every = 1"), "mean(successes)", 2.0 / 3.0);
-    assert_answer(&format!("{text}[series]\nattempts = 5"), "P(outcome.knocked_out and attempts == 3)", 1.0);
+    assert_answer(&format!("{text}[series]\nattempts = 5"), "P(knocked_out and attempts == 3)", 1.0);
 }

@@ -12,12 +12,15 @@ use super::fold::{Purpose, fold};
 use super::{Histogram, Joint};
 use crate::dice::NEGLIGIBLE;
 use crate::procedure::passes::{Faults, Program};
-use crate::procedure::{Cause, Fault, Measure, Stmt, walk};
+use crate::procedure::{Cause, Fault, Measure, SiteId, Stmt, walk};
 use plan::Plan;
 use states::States;
 
 /// The transitions spent on finding all measures together, before they are found one at a time.
 const JOINT_BUDGET: u64 = 250_000;
+
+/// The transitions spent on looking for a fault that a simulation might not happen upon.
+const FAULT_BUDGET: u64 = 1_000_000;
 
 pub struct Solution {
     /// One for each measure.
@@ -50,6 +53,20 @@ pub fn solve(program: &Program, budget: u64) -> Result<Solution, Fault> {
         joints => joints?,
     };
     Ok(Solution { joints, transitions })
+}
+
+/// Fails if any trial of an optimised program can fault, however seldom, as far as that is quick to find out.
+pub fn find_fault(program: &Program) -> Result<(), Fault> {
+    let is_doubtful =
+        |measure: &&Measure| measure.expressions().iter().any(|expr| expr.might_fault(|site| site != SiteId::BUILT_IN));
+    let measures: Vec<Measure> = program.measures.iter().filter(is_doubtful).cloned().collect();
+    if measures.is_empty() && !program.body.iter().any(|stmt| stmt.holds(&Stmt::might_fault)) {
+        return Ok(());
+    }
+    match solve(&Program { measures, ..program.clone() }.pruned(Faults::Kept), FAULT_BUDGET) {
+        Err(fault) if !matches!(fault.cause(), Cause::TooBig | Cause::TooManyValues) => Err(fault),
+        _ => Ok(()),
+    }
 }
 
 /// Finds every measure in one pass. Each is read off as soon as nothing later changes it, so that its
@@ -87,7 +104,7 @@ fn together(program: &Program, solver: &mut Solver) -> Result<Vec<Joint>, Fault>
             for state in 0..states.len() {
                 let weight = states.load(state, &mut values);
                 for &index in measures {
-                    let Measure { value, by } = &program.measures[index];
+                    let Measure { value, by, .. } = &program.measures[index];
                     histograms[index].add(value.eval(&values)?, by.eval(&values)?, weight);
                 }
             }

@@ -131,7 +131,7 @@ impl Emitter<'_> {
             &Node::Check { op, a, b, guard, site } => {
                 Instruction::Check { op, a: self.operand(a), b: self.operand(b), guard: self.operand(guard), site }
             }
-            Node::Roll { roll, arguments, guard, site } => {
+            Node::Roll { roll, arguments, guard, site, .. } => {
                 let arguments: Vec<Operand> = arguments.iter().map(|&argument| self.operand(argument)).collect();
                 let (layout, tables) =
                     ready_tables(roll, &arguments, self.met.get(&value.0).map_or(&[], Vec::as_slice));

@@ -38,6 +38,7 @@ pub enum Node {
         arguments: Vec<Value>,
         guard: Value,
         site: SiteId,
+        might_fault: bool,
     },
     /// Faults if the operation does, where `guard` holds.
     Check {
@@ -313,6 +314,7 @@ impl Graph {
     fn checks(&self, value: Value) -> bool {
         match &self.nodes[value.0] {
             Node::Check { .. } => true,
+            Node::Part(whole, 0) => matches!(self.nodes[whole.0], Node::Roll { might_fault: true, .. }),
             Node::Loop { body, .. } => body.iter().any(|&inner| self.checks(inner)),
             _ => false,
         }

@@ -158,9 +158,9 @@ impl Lowering<'_> {
                 // A roll that can't be made is left to run time, which knows whether any trial tries it.
                 let Some(Ok(table)) = known.map(|known| roll.table(&known, draw.site)) else {
                     let dice = roll.dice.map(|&at| self.graph.range(arguments[at]));
-                    let whole = self
-                        .graph
-                        .push(Node::Roll { roll: roll.clone(), arguments, guard, site: draw.site }, Range::ANY);
+                    let (site, might_fault) = (draw.site, draw.might_fault);
+                    let node = Node::Roll { roll: roll.clone(), arguments, guard, site, might_fault };
+                    let whole = self.graph.push(node, Range::ANY);
                     for (index, (var, &part)) in draw.into.iter().zip(&roll.parts).enumerate() {
                         // Unguarded lanes get the result of some other roll, or 0.
                         let range = Range::of_roll(&dice, part).join(Range::only(0));

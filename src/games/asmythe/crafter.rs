@@ -2,7 +2,7 @@
 
 use crate::dice::Dice;
 use crate::games::{Field, Setup, Shape};
-use crate::procedure::{Builder, Expr, Metric, Operand, Role, Var};
+use crate::procedure::{Builder, Clock, Expr, Metric, Operand, Role, Var};
 
 pub const SKILL_DIE: Field = Field::new("skill_die", Shape::Die, "The crafter's arcane skill.").of_character();
 const WILD_CARD: Field = Field::flag("wild_card", true, "Whether the crafter rolls a Wild Die.").of_character();
@@ -15,9 +15,9 @@ pub const BENNIES: Field = Field::number("bennies", 0..=100, "Bennies to spend o
 pub const PENALTY: Field =
     Field::number("penalty", 0..=50, "The power modifiers' penalties, as a positive number.").or(0);
 
-pub const BENNIES_SPENT: Metric = Metric::new("bennies_spent", "Bennies", "Bennies spent.");
-pub const DAYS: Metric = Metric::new("days", "days", "Time spent, whatever the outcome.").playing(Role::Time);
-pub const HOURS: Metric = Metric::new("hours", "hours", "Time spent, whatever the outcome.").playing(Role::Time);
+pub const BENNIES_SPENT: Metric = Metric::new("bennies_spent", "Bennies", "Bennies spent.").unwanted();
+pub const DAYS: Metric = Metric::time("days", Clock::Days, "Time spent, whatever the outcome.");
+pub const HOURS: Metric = Metric::time("hours", Clock::Hours, "Time spent, whatever the outcome.");
 pub const COST: Metric = Metric::new("cost", "", "Money spent, whatever the outcome.").playing(Role::Cost);
 
 /// What a step that holds a trait roll exposes.

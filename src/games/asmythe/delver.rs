@@ -7,7 +7,7 @@ use super::one_roll::{BASE, RAISES, ROLL_MODIFIER, craft, modifier};
 use super::tables::{CONSTANTS, PERIODS};
 use crate::games::{Attempt, Field, Setup, Shape};
 use crate::problem::Result;
-use crate::procedure::{Builder, Expr, Figure, Kind, Metric, Operand, Outcome, Role, Step, Sum};
+use crate::procedure::{Builder, Clock, Expr, Figure, Kind, Metric, Operand, Outcome, Role, Step, Sum};
 
 const BUILD_DAYS: Figure = Figure::new("build_days", "days to build", "Building the device, which takes no roll.");
 const MAJOR_ADJUSTMENTS: Outcome =
@@ -95,13 +95,13 @@ const WEEK: Step = Step::new("week", "One week's roll; a critical failure undoes
 
 pub static ENCHANT: Attempt = Attempt {
     name: "asmythe/delver-enchant",
-    summary: "Make a Delver device permanent, week by week.",
+    summary: "Build a Delver device with a large power source and modifiers to switch on, week by week.",
     inputs: &[crafter::INPUTS, &[BENNIES, MODIFIERS]],
     figures: &[SUCCESSES_NEEDED, CHARGES_HELD],
     steps: &[WEEK],
     metrics: &[&[
         Metric::new("restarts", "restarts", "Times that the work went back to nothing.").playing(Role::Drain),
-        Metric::new("weeks", "weeks", "Weeks worked.").playing(Role::Time),
+        Metric::time("weeks", Clock::Weeks, "Weeks worked."),
         BENNIES_SPENT,
     ]],
     carries: &[BENNIES],
@@ -150,7 +150,7 @@ pub static USE: Attempt = Attempt {
         Metric::new("activations", "uses", "Times that it works before it stops.")
             .playing(Role::Duration)
             .over_all_trials(),
-        Metric::new("repair_hours", "hours", "Time to put it right.").playing(Role::Time),
+        Metric::time("repair_hours", Clock::Hours, "Time to put it right."),
     ]],
     example: "skill_die = 8\nuses = 3\npenalty = 0\npower_source = \"single_use\"",
     build: activate,

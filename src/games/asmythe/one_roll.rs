@@ -7,7 +7,7 @@ use super::tables::CONSTANTS;
 use super::wielding::{self, CHARGES};
 use crate::games::{Attempt, Setup};
 use crate::problem::{Problem, Result};
-use crate::procedure::{Builder, Figure, Kind, Metric, Operand, Outcome, Role, Step, Sum};
+use crate::procedure::{Builder, Figure, Kind, Metric, Operand, Outcome, Role, Series, Step, Sum};
 
 pub const ROLL_MODIFIER: Figure =
     Figure::new("roll_modifier", "on the roll", "The whole modifier on the crafting roll.").changeable();
@@ -100,7 +100,12 @@ fn mage_crafts(setup: &Setup, b: &mut Builder, modifier: Sum, spent: &[(&str, i3
 
 fn imbue(setup: &Setup, b: &mut Builder) -> Result<()> {
     let max_objects = setup.inputs.number(&SKILL_DIE) / 2;
-    if let Some(series) = setup.series.filter(|series| series.goal.unwrap_or(series.attempts) > max_objects) {
+    let [hours, cost] = setup.tables.constants(b, &CONSTANTS, ["few_hours", "imbue_cost"])?;
+    let most_made = |series: &Series| {
+        let in_time = series.time_limit.and_then(|limit| limit.checked_div(hours));
+        [series.goal, series.attempts, in_time].into_iter().flatten().min().unwrap_or(i32::MAX)
+    };
+    if let Some(series) = setup.series.as_ref().filter(|series| most_made(series) > max_objects) {
         let key = if series.goal.is_some() { "series.goal" } else { "series.attempts" };
         let rule = format!(
             "a crafter can keep only {max_objects} imbued objects, half their skill die, and this series could make more"
@@ -109,7 +114,6 @@ fn imbue(setup: &Setup, b: &mut Builder) -> Result<()> {
             .remedy(format!("give the series a `goal` of {max_objects} or less"))
             .into());
     }
-    let [hours, cost] = setup.tables.constants(b, &CONSTANTS, ["few_hours", "imbue_cost"])?;
     b.figure(&MAX_OBJECTS, max_objects)?;
     mage_crafts(setup, b, modifier(setup), &[("hours", hours), ("cost", cost)])
 }

@@ -33,7 +33,7 @@ const TURN: Step = Step::new("turn", "Everyone rolls, the leader last; a critica
     .exposing(&[SUCCESSES, CRITICAL])
     .repeated();
 
-const TURNS: Metric = Metric::new("turns", "turns", "Turns taken.");
+const TURNS: Metric = Metric::new("turns", "turns", "Turns taken.").unwanted();
 const METRICS: &[Metric] = &[
     Metric::new("progress", "successes", "Successes and raises gathered; it may overshoot.").playing(Role::Potency),
     Metric::new("mages_harmed", "mages", "The leader and each helper who failed critically.").playing(Role::Drain),

@@ -6,9 +6,9 @@ use crate::games::{Column, Table};
 
 pub static CONSTANTS: Table = Table {
     rows: &[
-        row!("few_hours", [Number(4)], "Hours in \"several\" or \"a few\" (assumed)."),
+        row!("few_hours", [Number(4)], "Hours in \"several\" or \"a few\" (assumed).").assumed(),
         row!("week_days", [Number(7)], "Days in a week."),
-        row!("month_days", [Number(30)], "Days in a month (assumed)."),
+        row!("month_days", [Number(30)], "Days in a month (assumed).").assumed(),
         row!("imbue_cost", [Number(250)], "The price of imbuing."),
         row!("enchant_cost", [Number(1_000)], "The price of enchanting."),
         row!("artifact_cost", [Number(5_000)], "The price of an artifact."),

@@ -5,15 +5,19 @@ use crate::games::{Field, Setup, Shape};
 use crate::procedure::{Builder, Metric, Operand, Role, Step};
 
 pub const CHARGES: Field = Field::number("charges", 1..=100, "The charges put into it.");
-const DIE: Field =
-    Field::new("wielder_die", Shape::Die, "The wielder's arcane skill; by default the crafter's.").optional();
+const DIE: Field = Field::new(
+    "wielder_die",
+    Shape::Die,
+    "Whichever of the wielder's skills suits the use; by default the crafter's arcane skill.",
+)
+.optional();
 const WILD_CARD: Field = Field::flag("wielder_wild_card", true, "Whether the wielder rolls a Wild Die.");
 const MODIFIER: Field = Field::number("wielder_modifier", -50..=50, "The modifier on the wielder's rolls.").or(0);
 pub const INPUTS: &[Field] = &[CHARGES, DIE, WILD_CARD, MODIFIER];
 
 pub const METRICS: &[Metric] = &[
     Metric::new("uses", "uses", "Charges on which the wielder succeeds.").playing(Role::Duration),
-    Metric::new("user_backlashes", "", "Charges on which the wielder fails critically."),
+    Metric::new("user_backlashes", "", "Charges on which the wielder fails critically.").unwanted(),
 ];
 
 pub const USE: Step = Step::new("use", "The wielder spends every charge, on one roll each.");

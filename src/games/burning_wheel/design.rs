@@ -149,6 +149,13 @@ impl<'a> Design<'a> {
         self.effects.iter().any(|effect| effect.kind.is("make_magic"))
     }
 
+    /// The dice that the item's largest `advantage` gives its wielder.
+    pub fn wielders_advantage(&self) -> i32 {
+        let advantages =
+            self.effects.iter().filter(|effect| effect.kind.is("advantage") && effect.target.is("wielder"));
+        advantages.map(|effect| effect.keys.number(&AMOUNT)).max().unwrap_or(0)
+    }
+
     pub fn has_ritual_trigger(&self) -> bool {
         self.effects.iter().any(|effect| effect.trigger.is("ritual"))
     }
@@ -158,9 +165,9 @@ impl<'a> Design<'a> {
         let Setup { inputs, tables, .. } = setup;
         let exponent = inputs.number(&ENCHANTING);
         let dice = Sum::of(exponent, "Enchanting")
-            .plus(exponent * inputs.number(&DEEDS), "deeds")
+            .plus(b.named(DEEDS.name) * exponent, "deeds")
             .plus(inputs.number(&BONUS_DICE), "bonus")
-            .plus(inputs.number(&PERSONA), "persona");
+            .plus(b.named(PERSONA.name), "persona");
         let mut bill = Bill { obstacle: Sum::default(), dice };
 
         let (mut item_paid, mut touches_others) = (false, false);

@@ -6,7 +6,7 @@ use super::tables::{ANTECEDENTS, CONSTANTS, DURATIONS, EFFECTS, EXTERNAL_DURATIO
 use super::test::{DICE, ENCHANTER};
 use crate::games::{Attempt, Field, Setup, Shape, Values};
 use crate::problem::Result;
-use crate::procedure::{Builder, Figure, Metric, Role};
+use crate::procedure::{Builder, Clock, Figure, Metric, Role};
 
 fn extracts(inputs: &Values) -> bool {
     inputs.get(&EXTRACT_DICE).is_some()
@@ -110,11 +110,12 @@ pub static ATTEMPT: Attempt = Attempt {
         Metric::new("uses", "uses", "Tests that the item serves, up to 100; 0 if its duration isn't counted in uses.")
             .playing(Role::Duration)
             .where_zero_means("not counted in uses"),
-        Metric::new("days", "days", "Time spent enchanting.").playing(Role::Time),
-        Metric::new("items", "items", "Items made, flawed ones included."),
-        Metric::new("fate_spent", "", "1 if the Fate point was spent."),
-        Metric::new("ritual_fails", "", "1 if the wielder fails the trigger's ritual."),
+        Metric::time("days", Clock::Days, "Time spent enchanting."),
+        Metric::new("items", "items", "Items made, flawed ones included.").wanted(),
+        Metric::new("fate_spent", "", "1 if the Fate point was spent.").unwanted(),
+        Metric::new("ritual_fails", "", "1 if the wielder fails the trigger's ritual.").unwanted(),
     ]],
+    carries: &[PERSONA, DEEDS, FATE],
     example: "enchanting = 6\nbonus_dice = 1\neffects = [{ kind = \"advantage\", amount = 2 }]\n\
               duration = \"die_of_fate\"\ntrigger = \"none\"\npersona = 0",
     build,

@@ -2,8 +2,8 @@
 
 use super::design::Design;
 use super::enchantment::{
-    EXTRACT_DICE, EXTRACTIONS, FAILURE, FATE, IDENTIFY_DICE, RITUAL_DICE, TRAIT_COST, VESSEL_DICE, VESSEL_OB,
-    WIELDER_DICE, WIELDER_OB,
+    DEEDS, EXTRACT_DICE, EXTRACTIONS, FAILURE, FATE, IDENTIFY_DICE, PERSONA, RITUAL_DICE, TRAIT_COST, VESSEL_DICE,
+    VESSEL_OB, WIELDER_DICE, WIELDER_OB,
 };
 use super::tables::{CONSTANTS, IDENTIFY_OB, ITEM_DICE, ITEMS};
 use super::test::{LINK, SUCCESSES, after_link, closed, linked_test, shaded};
@@ -34,9 +34,9 @@ pub const OUTCOMES: &[Outcome] = &[
     NO_VESSEL,
     FUNCTIONLESS,
     ABANDONED,
-    Outcome::new("sacrifice", Kind::Flawed, "It works, but takes something from its maker."),
+    Outcome::new("sacrifice", Kind::Flawed, "It works only for a sacrifice, which is one more trigger."),
     Outcome::new("curse", Kind::Flawed, "It works, and carries a curse."),
-    Outcome::new("perversion", Kind::Flawed, "It works, in a twisted way."),
+    Outcome::new("perversion", Kind::Flawed, "It does the opposite of what was meant."),
     Outcome::new("ooze", Kind::Failure, "The homunculus comes out a mindless ooze."),
     Outcome::new("puca", Kind::Disaster, "The homunculus is a mischievous puca."),
     Outcome::new("mimic", Kind::Disaster, "The homunculus is a mimic."),
@@ -109,8 +109,16 @@ impl Enchantment<'_> {
         };
         let announced = OUTCOMES.iter().find(|outcome| outcome.name == self.setup.inputs.word(&FAILURE));
 
+        let artha = [PERSONA.name, DEEDS.name, FATE.name];
+        artha.into_iter().for_each(|name| b.protect(name));
+        let ([persona, deeds, fate], fate_spent, was_tested) = (b.names(artha), b.named("fate_spent"), b.hold(false));
+        b.between_attempts(|b| {
+            b.when(was_tested, |b| [persona, deeds].into_iter().for_each(|points| b.set(points, 0)));
+            b.set(fate, (fate - fate_spent).at_least(0));
+        });
         b.step(&ENCHANTING, |b| {
             b.set(days, self.obstacle);
+            b.set(was_tested, true);
             b.step(&TEST, |b| self.test(b));
             b.when(successes.is_under(self.obstacle), |b| {
                 b.set(failure_margin, self.obstacle - successes);
@@ -135,7 +143,8 @@ impl Enchantment<'_> {
         let [rolled, misses] = b.roll_reading("Enchanting", pool, [Part::Total, Part::Misses]);
         b.set(successes, rolled);
         if self.setup.inputs.flag(&FATE) {
-            b.when(successes.is_under(self.obstacle).and(misses.exceeds(0)), |b| {
+            let fate = b.named(FATE.name);
+            b.when(successes.is_under(self.obstacle).and(misses.exceeds(0)).and(fate), |b| {
                 b.set_named("fate_spent", 1);
                 let again = b.roll("Fate rerolls a die", shaded(self.setup, 1));
                 b.add(successes, again);
@@ -160,7 +169,8 @@ impl Enchantment<'_> {
                 b.set(uses, 0);
                 b.repeat_times(most_uses, |b, spent| {
                     b.add(uses, 1);
-                    let successes = b.roll("The wielder's test", closed(dice).exploding(self.design.makes_magic()));
+                    let pool = closed(dice + self.design.wielders_advantage()).exploding(self.design.makes_magic());
+                    let successes = b.roll("The wielder's test", pool);
                     b.leave_if(successes.is_under(obstacle), spent);
                 });
             }

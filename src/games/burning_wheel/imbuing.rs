@@ -4,7 +4,7 @@ use super::tables::{CONSTANTS, IMBUINGS};
 use super::test::{BONUS_DICE, DICE, ENCHANTER, ENCHANTING, LINK, SUCCESSES, after_link, linked_test, shaded};
 use crate::games::{Attempt, Field, Setup, Shape, Value};
 use crate::problem::Result;
-use crate::procedure::{Builder, Kind, Metric, Operand, Outcome, Role, Step, Sum};
+use crate::procedure::{Builder, Clock, Kind, Metric, Operand, Outcome, Role, Step, Sum};
 
 const IMBUING: Shape = Shape::Row(&IMBUINGS);
 const EFFECTS: Field = Field::new("effects", Shape::list(&IMBUING), "What to imbue: one effect or more.");
@@ -31,12 +31,13 @@ pub static ATTEMPT: Attempt = Attempt {
     outcomes: &[PARTLY_IMBUED, FAILED],
     metrics: &[&[
         Metric::new("imbued", "effects", "Effects that took.").playing(Role::Potency),
-        Metric::new("hours", "hours", "Time spent.").playing(Role::Time),
+        Metric::time("hours", Clock::Hours, "Time spent."),
         Metric::new(
             "extra_successes",
             "successes",
             "Successes over the obstacles, to spend on working quickly or patiently.",
-        ),
+        )
+        .wanted(),
     ]],
     example: "enchanting = 5\ncomplementary_dice = 4\neffects = [\"advantage\"]\ncarefully = false",
     build,

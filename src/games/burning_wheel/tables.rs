@@ -137,9 +137,9 @@ pub static QUANTITIES: Table = Table {
     is_open: true,
     rows: &[
         row!("unique", [NONE, NONE, Number(1)], ""),
-        row!("numbered", [Number(3), NONE, NONE, Number(2)], "The number is assumed."),
+        row!("numbered", [Number(3), NONE, NONE, Number(2)], "The number is assumed.").assumed(),
         row!("horde", [Number(5), NONE, Number(50)], ""),
-        row!("hundreds", [Number(7), NONE, Number(200)], "The number is assumed."),
+        row!("hundreds", [Number(7), NONE, Number(200)], "The number is assumed.").assumed(),
     ],
 };
 
@@ -163,10 +163,10 @@ pub static CONSTANTS: Table = Table {
         row!("rechargeable_ob", [Number(1)], "Ob for a rechargeable item."),
         row!("modular_ob", [Number(1)], "Ob for a modular item."),
         row!("abandon_margin", [Number(5)], "The margin of failure at which the work is abandoned."),
-        row!("abandon_days", [Number(3)], "Days spent on abandoned work (assumed)."),
+        row!("abandon_days", [Number(3)], "Days spent on abandoned work (assumed).").assumed(),
         row!("ritual_ob", [Number(2)], "The obstacle of a ritual trigger."),
         row!("most_uses", [Number(100)], "Where counting uses stops.").at_least(1),
-        row!("imbuing_hours", [Number(4)], "Hours to imbue one effect (assumed)."),
+        row!("imbuing_hours", [Number(4)], "Hours to imbue one effect (assumed).").assumed(),
         row!("careful_hours", [Number(6)], "Hours to imbue one effect carefully."),
     ],
     ..Table::CONSTANTS

@@ -4,7 +4,7 @@ use super::tables::{COMPONENTS, CONSTANTS, POWERS, SUCCESSES};
 use crate::dice::{Dice, Part};
 use crate::games::{Attempt, Field, Setup, Shape};
 use crate::problem::Result;
-use crate::procedure::{Builder, Expr, Figure, Kind, Metric, Operand, Outcome, Role, Step, Sum, Var};
+use crate::procedure::{Builder, Clock, Expr, Figure, Kind, Metric, Operand, Outcome, Role, Step, Sum, Var};
 
 const INTELLIGENCE: Field = Field::number("intelligence", 1..=50, "Intelligence, for the daily rolls.").of_character();
 const WITS: Field = Field::number("wits", 1..=50, "Wits, for the seal and any rescue.").of_character();
@@ -77,8 +77,8 @@ pub static ATTEMPT: Attempt = Attempt {
         Metric::new("willpower", "Willpower", "Willpower spent.").playing(Role::Drain),
         Metric::new("seal_years", "years", "How long the magic lasts; 1 for a margin of 0 (assumed).")
             .playing(Role::Duration),
-        Metric::new("days", "days", "Days worked, from now.").playing(Role::Time),
-        Metric::new("quirks", "quirks", "Oddities picked up from two failed days in a row."),
+        Metric::time("days", Clock::Days, "Days worked, from now."),
+        Metric::new("quirks", "quirks", "Oddities picked up from two failed days in a row.").unwanted(),
     ]],
     carries: &[PROGRESS, FAILED_DAYS],
     example: "intelligence = 4\nwits = 3\noccult = 4\npower = \"moderate\"\nself_made = true\nseal_willpower = 0",

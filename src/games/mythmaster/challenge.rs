@@ -4,7 +4,7 @@ use super::tables::{CONCENTRATION, CONSTANTS};
 use crate::dice::Dice;
 use crate::games::{Field, Setup};
 use crate::problem::Result;
-use crate::procedure::{Builder, Expr, Kind, Metric, Operand, Outcome, Role, Var};
+use crate::procedure::{Builder, Clock, Expr, Kind, Metric, Operand, Outcome, Role, Var};
 
 pub const ENCHANTING: Field =
     Field::number("enchanting", -20..=100, "The Enchanting skill, with any adjustment.").of_character();
@@ -24,7 +24,7 @@ pub const RULINGS: &[Field] = &[CRITICAL_MARGIN, DAMAGE_DICE];
 
 pub const METRICS: &[Metric] = &[
     Metric::new("concentration", "points", "Concentration spent.").playing(Role::Drain),
-    Metric::new("minutes", "minutes", "Time spent.").playing(Role::Time),
+    Metric::time("minutes", Clock::Minutes, "Time spent."),
     Metric::new("damage", "damage", "Damage from explosions.").spent(),
 ];
 

@@ -12,7 +12,7 @@ pub const BASE_ITEM_MINUTES: Field =
 
 pub const GLYPH: Step = Step::new("glyph", "Spend the time and concentration, and roll Enchanting.").exposing(NAMES);
 pub const DESTROYED: Outcome = Outcome::new("destroyed", Kind::Disaster, "The glyph destroys the item.");
-pub const FINAL_BONUS: Metric = Metric::new("final_bonus", "", "The glyph's bonus, with any from a critical.");
+pub const FINAL_BONUS: Metric = Metric::new("final_bonus", "", "The glyph's bonus, with any from a critical.").wanted();
 
 pub static ATTEMPT: Attempt = Attempt {
     name: "mythmaster/glyph",

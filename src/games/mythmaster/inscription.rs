@@ -31,9 +31,9 @@ pub const MISCAST: Outcome = Outcome::new("miscast", Kind::Disaster, "The spell 
 
 pub const METRICS: &[Metric] = &[
     Metric::new("effectiveness", "", "The total with which the item casts its spell.").playing(Role::Potency),
-    Metric::new("casting_power", "Power", "The Power that casting it counts as."),
-    Metric::new("casting_cost", "points", "The concentration that each casting takes."),
-    Metric::new("actions", "actions", "The actions that each casting takes."),
+    Metric::new("casting_power", "Power", "The Power that casting it counts as.").unwanted(),
+    Metric::new("casting_cost", "points", "The concentration that each casting takes.").unwanted(),
+    Metric::new("actions", "actions", "The actions that each casting takes.").unwanted(),
 ];
 
 pub static ATTEMPT: Attempt = Attempt {

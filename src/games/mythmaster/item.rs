@@ -55,7 +55,7 @@ pub static ATTEMPT: Attempt = Attempt {
     metrics: &[
         inscription::METRICS,
         challenge::METRICS,
-        &[FINAL_BONUS, Metric::new("gems_lost", "gems", "Gems that failed.")],
+        &[FINAL_BONUS, Metric::new("gems_lost", "gems", "Gems that failed.").unwanted()],
     ],
     carries: &[SPARE_GEMS],
     example: "enchanting = 16\nspell_skill = 15\ncrafting = 12\npower = 6\nscroll_price = 3000\ncrystals = [8, 5]\nspare_gems = 1",

@@ -11,11 +11,11 @@ pub static CONCENTRATION: Table = Table {
     is_open: true,
     rows: &[
         row!("1", [Number(1)], ""),
-        row!("2", [Number(2)], "Assumed from the sequence."),
+        row!("2", [Number(2)], "Assumed from the sequence.").assumed(),
         row!("3", [Number(3)], ""),
-        row!("4", [Number(5)], "Assumed from the sequence."),
+        row!("4", [Number(5)], "Assumed from the sequence.").assumed(),
         row!("5", [Number(8)], ""),
-        row!("6", [Number(13)], "Assumed from the sequence."),
+        row!("6", [Number(13)], "Assumed from the sequence.").assumed(),
         row!("7", [Number(21)], ""),
         row!("8", [Number(34)], ""),
     ],
@@ -31,7 +31,7 @@ pub static ACTIONS: Table = Table {
     rows: &[
         row!("0", [Number(0)], ""),
         row!("1", [Number(3)], ""),
-        row!("2", [Number(13)], "Assumed; the rules give only a cost of 8."),
+        row!("2", [Number(13)], "Assumed; the rules give only a cost of 8.").assumed(),
     ],
 };
 

@@ -4,7 +4,7 @@ use super::tables::CONSTANTS;
 use crate::dice::{Dice, Part};
 use crate::games::{Field, Setup};
 use crate::problem::Result;
-use crate::procedure::{Builder, Expr, Figure, Metric, Operand, Role, Step, Sum, Var};
+use crate::procedure::{Builder, Expr, Figure, Metric, Operand, Risk, Role, Step, Sum, Var};
 
 pub const MAGIC: Field = Field::number("magic", 1..=50, "The crafter's Magic.").of_character();
 const ENCHANTING: Field = Field::number("enchanting", 0..=50, "The Enchanting skill.").of_character();
@@ -30,8 +30,8 @@ pub const RESIST_DICE: Figure =
 
 pub const DRAIN: Metric = Metric::new("drain", "boxes", "Drain taken, after resisting.").playing(Role::Drain);
 pub const COST: Metric = Metric::new("cost", "nuyen", "The price of the reagents.").playing(Role::Cost);
-pub const GLITCH: Metric = Metric::new("glitch", "", "1 if the Enchanting test glitched.");
-pub const KNOCKED_OUT: Metric = Metric::new("knocked_out", "", "1 if drain filled a monitor.");
+pub const GLITCH: Metric = Metric::new("glitch", "", "1 if the Enchanting test glitched.").unwanted();
+pub const KNOCKED_OUT: Metric = Metric::new("knocked_out", "", "1 if a monitor is full.").risking(Risk::StopsSeries);
 
 pub const TEST: Step = Step {
     within: Some("enchanting"),
@@ -79,7 +79,7 @@ impl Monitor {
                 format!("a crafter whose monitor is full is out cold, and `{}` fills all {boxes} boxes", filled.name);
             return Err(filled.refused(rule, format!("use at most {}", boxes - 1)));
         }
-        b.protect(filled.name);
+        b.describe(Metric::new(filled.name, "boxes", filled.help).unwanted());
         Ok(Self { filled: b.named(filled.name), boxes })
     }
 }
@@ -115,7 +115,13 @@ impl Crafter {
         let resist_dice = b.figure(&RESIST_DICE, resist.at_least(0))?;
 
         b.on_rest(|b| b.set(stun.filled, 0));
-        Ok(Self { magic, dice, resist_dice, stun, physical })
+        let monitors = [stun.filled, physical.filled];
+        let crafter = Self { magic, dice, resist_dice, stun, physical };
+        b.after_any_change(&monitors, |b| {
+            monitors.into_iter().for_each(|filled| b.set(filled, filled.at_least(0)));
+            crafter.suffer(b, 0.into(), 0.into());
+        });
+        Ok(crafter)
     }
 
     /// The first throw of the Enchanting test, on which a glitch is judged.

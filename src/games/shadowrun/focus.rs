@@ -4,7 +4,7 @@ use super::crafter::{self, Crafter, MAGIC, PHYSICAL, RESIST, STUN, TEST, pool};
 use super::tables::{self, CONSTANTS, FOCI};
 use crate::games::{Attempt, Field, Setup, Shape};
 use crate::problem::Result;
-use crate::procedure::{Builder, Expr, Figure, Kind, Metric, Operand, Outcome, Role, Step, Sum};
+use crate::procedure::{Builder, Clock, Expr, Figure, Kind, Metric, Operand, Outcome, Role, Step, Sum};
 
 const FORCE: Field = Field::number("force", 1..=50, "The formula's Force.");
 const FOCUS_TYPE: Field = Field::new("focus_type", Shape::Row(&FOCI), "The type of focus.");
@@ -15,7 +15,12 @@ const OBJECT_RESISTANCE: Field = Field::number(
 );
 const LODGE_FORCE: Field =
     Field::number("lodge_force", 1..=50, "The lodge's Force; by default the formula's.").optional();
-const MIN_FORCE: Field = Field::number("min_force", 1..=50, "The weakest result worth keeping.").or(1);
+const MIN_FORCE: Field = Field::number(
+    "min_force",
+    1..=50,
+    "The weakest result worth keeping; by default 1, or for a qi focus the formula's Force.",
+)
+.optional();
 const BONDED_FOCI: Field = Field::new(
     "bonded_foci",
     Shape::list(&Shape::Number { low: 1, high: 50 }),
@@ -52,14 +57,14 @@ pub static ATTEMPT: Attempt = Attempt {
     metrics: &[&[
         Metric::new("final_force", "Force", "The Force of the finished focus.").playing(Role::Potency),
         crafter::DRAIN,
-        Metric::new("days", "days", "Time in the lodge.").playing(Role::Time),
+        Metric::time("days", Clock::Days, "Time in the lodge."),
         crafter::COST,
         crafter::GLITCH,
-        Metric::new("essence_lost", "", "1 on a critical glitch."),
+        Metric::new("essence_lost", "", "1 on a critical glitch.").unwanted(),
         crafter::KNOCKED_OUT,
-        Metric::new("value", "nuyen", "What the focus is worth."),
-        Metric::new("karma", "Karma", "What bonding it costs."),
-        Metric::new("bonding_hours", "hours", "How long bonding it takes."),
+        Metric::new("value", "nuyen", "What the focus is worth.").wanted(),
+        Metric::new("karma", "Karma", "What bonding it costs.").unwanted(),
+        Metric::new("bonding_hours", "hours", "How long bonding it takes.").unwanted(),
     ]],
     carries: &[STUN, PHYSICAL],
     rests: true,
@@ -110,6 +115,10 @@ fn build(setup: &Setup, b: &mut Builder) -> Result<()> {
         ));
     }
 
+    b.note("The cost is the reagents alone, without the formula, the telesma or the lodge.");
+    // A weaker qi focus couldn't hold its power.
+    let min_force = inputs.optional(&MIN_FORCE).unwrap_or(if focus.is("qi") { force } else { 1 });
+
     let [days, cost, glitch, essence_lost, drain] = b.names(["days", "cost", "glitch", "essence_lost", "drain"]);
     let [hits, opposing_hits, result, knocked_out] = b.names(["hits", "opposing_hits", "result", "knocked_out"]);
     b.step(&ENCHANTING, |b| {
@@ -130,7 +139,7 @@ fn build(setup: &Setup, b: &mut Builder) -> Result<()> {
         b.end_if(essence_lost.exceeds(0), &ESSENCE_LOSS);
         b.end_if(result.is_under(1), &NO_FORCE);
         b.end_if(knocked_out.is_not(0), &KNOCKED_OUT);
-        b.end_if(result.is_under(inputs.number(&MIN_FORCE)), &TOO_WEAK);
+        b.end_if(result.is_under(min_force), &TOO_WEAK);
         for (metric, each) in [("final_force", 1), ("value", price), ("karma", karma_each), ("bonding_hours", 1)] {
             let metric = b.named(metric);
             b.set(metric, result * each);

@@ -5,7 +5,7 @@ use super::preparation_steps::{self as steps, Preparation};
 use super::tables::{self, CONSTANTS, TRIGGERS};
 use crate::games::{Attempt, Field, Setup, Shape};
 use crate::problem::Result;
-use crate::procedure::{Builder, Figure, Metric, Role, Sum};
+use crate::procedure::{Builder, Clock, Figure, Metric, Role, Sum};
 
 const SPELL_DRAIN: Field = Field::number("spell_drain", 0..=100, "The spell's own drain value.");
 pub const TRIGGER: Field = Field::new("trigger", Shape::Row(&TRIGGERS), "What sets the preparation off.");
@@ -87,18 +87,18 @@ pub static ATTEMPT: Attempt = Attempt {
         Metric::new("potency", "", "Net hits on the Enchanting test.").playing(Role::Potency),
         crafter::DRAIN,
         Metric::new("shelf_hours", "hours", "How long until no potency is left.").playing(Role::Duration),
-        Metric::new("hours", "hours", "Time at the bench.").playing(Role::Time),
+        Metric::time("hours", Clock::Hours, "Time at the bench."),
         crafter::COST,
         crafter::GLITCH,
-        Metric::new("critical_glitch", "", "1 if it glitched with no hits."),
-        Metric::new("physical_drain", "boxes", "The drain, when it is more than Magic and so Physical."),
+        Metric::new("critical_glitch", "", "1 if it glitched with no hits.").unwanted(),
+        Metric::new("physical_drain", "boxes", "The drain, when it is more than Magic and so Physical.").unwanted(),
         crafter::KNOCKED_OUT,
-        Metric::new("potency_at_use", "", "The potency left when it goes off."),
-        Metric::new("spell_hits", "hits", "Hits on the spell's own roll."),
-        Metric::new("net_hits", "hits", "Those less the target's."),
-        Metric::new("range", "metres", "How far the spell reaches."),
-        Metric::new("sustain_minutes", "minutes", "How long a sustained spell lasts."),
-        Metric::new("spotted", "", "1 if the observer notices the preparation."),
+        Metric::new("potency_at_use", "", "The potency left when it goes off.").wanted(),
+        Metric::new("spell_hits", "hits", "Hits on the spell's own roll.").wanted(),
+        Metric::new("net_hits", "hits", "Those less the target's.").wanted(),
+        Metric::new("range", "metres", "How far the spell reaches.").wanted(),
+        Metric::new("sustain_minutes", "minutes", "How long a sustained spell lasts.").wanted(),
+        Metric::new("spotted", "", "1 if the observer notices the preparation.").unwanted(),
     ]],
     carries: &[STUN, PHYSICAL, EDGE_USES],
     rests: true,

@@ -148,7 +148,7 @@ impl Preparation<'_> {
             b.end_if(potency.is_under(hours), &TIMER_FIZZLE);
         } else if self.trigger.is("location") {
             b.end_if(assensing_hits.is_under(2), &TRIGGER_DRIFTED);
-        } else if self.trigger.is("specific_aura") && similar_auras > 0 {
+        } else if self.trigger.is("specific_aura") {
             for (hits, fooled_on) in [(1, 5), (2, 6)] {
                 b.when(assensing_hits.is(hits), |b| {
                     let fooled = b.roll("Similar auras", Dice::new(similar_auras, 6).hitting_on(fooled_on));

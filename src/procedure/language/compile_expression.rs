@@ -1,10 +1,13 @@
 //! Checks an expression's names against a procedure, and turns it into the procedure's own terms.
 
 use super::Code;
-use super::syntax::{Asked, Form, Formula, Span, Statistic, Term};
+use super::syntax::{Form, Formula, Span, Term};
+use super::syntax_question::{Asked, Combination, Part as QuestionPart, Statistic};
 use crate::dice::{Dice, Part};
 use crate::problem::{Problem, Result};
-use crate::procedure::{Binding, Cause, Draw, Expr, Kind, OUTCOME, Op, Operand, Procedure, Site, SiteId, Stmt, Var};
+use crate::procedure::{
+    Binding, Cause, Draw, Expr, Kind, OUTCOME, Op, Operand, Procedure, Site, SiteId, Stmt, Subject, Var,
+};
 use crate::words::{nearest, suggestion};
 
 /// Compiles the expressions of one piece of code. Rolls are added to the procedure's body, ahead of their use.
@@ -21,15 +24,35 @@ impl Procedure {
         Compiler { procedure: self, code: &formula.code, dice_allowed: false, not_yet: &[] }.value(&formula.term)
     }
 
-    /// A question's expression, and the condition under which it is asked.
-    pub(in crate::procedure) fn compile_question(&mut self, asked: &Asked) -> Result<(Expr, Expr)> {
+    /// Each part's statistic and expression, and the condition under which it is asked.
+    pub(in crate::procedure) fn compile_question(&mut self, asked: &Asked) -> Result<Vec<(Statistic, Expr, Expr)>> {
         let mut compiler = Compiler { procedure: self, code: &asked.code, dice_allowed: false, not_yet: &[] };
-        let value = match asked.statistic {
-            Statistic::Chance => compiler.condition(&asked.value)?,
-            _ => compiler.value(&asked.value)?,
+        let part = |part: &QuestionPart| {
+            let value = match part.statistic {
+                Statistic::Chance => compiler.condition(&part.value)?,
+                _ => compiler.value(&part.value)?,
+            };
+            let given = part.given.as_ref().map(|given| compiler.condition(given)).transpose()?;
+            Ok((part.statistic, value, given.unwrap_or(true.into())))
         };
-        let given = asked.given.as_ref().map(|given| compiler.condition(given)).transpose()?;
-        Ok((value, given.unwrap_or(true.into())))
+        asked.parts.iter().map(part).collect()
+    }
+
+    pub(in crate::procedure) fn subject_of(&self, asked: &Asked) -> Subject {
+        let QuestionPart { statistic, value, given } = &asked.parts[0];
+        let if_it_works =
+            given.as_ref().is_some_and(|given| matches!(&given.form, Form::Name(name) if name == "success"));
+        let is_plain = asked.combination == Combination::Part(0) && (given.is_none() || if_it_works);
+        match (is_plain.then_some(&value.form), statistic) {
+            (Some(Form::Name(name)), Statistic::Mean) => Subject::Mean { name: name.clone(), if_it_works },
+            (Some(Form::Name(name)), Statistic::Chance) if given.is_none() && self.names.contains_key(name) => {
+                Subject::Any(name.clone())
+            }
+            (Some(Form::Name(name) | Form::Outcome(name)), Statistic::Chance) if given.is_none() => {
+                Subject::Ending(name.clone())
+            }
+            _ => Subject::Other(asked.text.clone()),
+        }
     }
 }
 

@@ -25,11 +25,11 @@ impl Builder<'_> {
 
     /// The names that only later steps set, which would always read as 0 in this rule.
     fn names_not_yet_set(&self, rule: &HouseRule) -> Vec<(&'static str, &'static str)> {
-        let Some(at) = self.steps.iter().position(|step| step.name == rule.step) else { return Vec::new() };
-        let repeats = self.steps[at].repeats;
+        let at = self.steps.iter().position(|step| step.name == rule.step);
+        let repeats = at.is_some_and(|at| self.steps[at].repeats);
         let run = self.steps.iter().enumerate().map(|(index, step)| {
-            let just_ran = rule.timing == Timing::After && (index == at || step.within == Some(rule.step));
-            (step, index < at || just_ran || repeats && step.repeats)
+            let just_ran = rule.timing == Timing::After && (Some(index) == at || step.within == Some(rule.step));
+            (step, Some(index) < at || just_ran || repeats && step.repeats)
         });
         let (earlier, later): (Vec<_>, Vec<_>) = run.partition(|(_, has_run)| *has_run);
         let is_set = |name: &str| {
@@ -66,14 +66,14 @@ impl Builder<'_> {
                 if let Some(op) = op {
                     value = compiler.operation(*op, var.into(), value, &(name.span.start..term.span.end));
                 }
-                self.set(var, value);
+                self.change(var, value);
             }
             Statement::Read([total, ones], dice, span) => {
                 let reads = [Part::Total, Part::Ones].map(|part| (part, self.procedure.variable(None)));
                 self.compiler(setting).roll(dice, &reads, span)?;
                 for (name, (_, read)) in [total, ones].into_iter().zip(reads) {
                     let var = self.target(name, setting)?;
-                    self.set(var, read);
+                    self.change(var, read);
                 }
             }
             Statement::If(condition, yes, no) => {
@@ -85,18 +85,18 @@ impl Builder<'_> {
                     Repetition::Times(times, until) => {
                         (Some(self.compiler(setting).value(times)?), None, until.as_ref())
                     }
-                    Repetition::While(condition) => (None, Some(condition), None),
+                    Repetition::While(condition) => (None, Some(self.test(condition, setting)), Some(condition)),
                     Repetition::Until(condition) => (None, None, Some(condition)),
                 };
-                let site = self.site(setting.code, span.clone());
-                self.repeat_at(site, times, |b, done| {
-                    if let Some(condition) = before.map(|term| b.test(term, setting)) {
-                        b.leave_if(condition.not(), done);
-                    }
-                    b.statements(body, setting);
-                    if let Some(condition) = after.map(|term| b.test(term, setting)) {
-                        b.leave_if(condition, done);
-                    }
+                let (site, is_while) = (self.site(setting.code, span.clone()), before.is_some());
+                // A `while` is tested at the end of each round, as `until` is, so that it may use them all.
+                self.when(before.unwrap_or(true.into()), |b| {
+                    b.repeat_at(site, times, |b, done| {
+                        b.statements(body, setting);
+                        if let Some(condition) = after.map(|term| b.test(term, setting)) {
+                            b.leave_if(if is_while { condition.not() } else { condition }, done);
+                        }
+                    });
                 });
             }
             Statement::End(outcome, _) => self.end_at(&outcome.text, setting.ending),

@@ -40,6 +40,12 @@ impl Script {
         endings
     }
 
+    /// A problem with one of the statements that set a name, counted from 0.
+    pub(in crate::procedure) fn problem_setting(&self, name: &str, ordinal: usize, message: String) -> Problem {
+        let target = self.targets().into_iter().filter(|target| target.text == name).nth(ordinal);
+        self.code.problem(&target.map_or(0..0, |target| target.span.clone()), message)
+    }
+
     /// The names that it sets, in order, with repeats.
     pub fn assigned(&self) -> impl Iterator<Item = &str> {
         self.targets().into_iter().map(|name| name.text.as_str())

@@ -12,7 +12,9 @@ mod parse_expression;
 mod parse_question;
 mod parse_script;
 mod syntax;
+mod syntax_question;
 mod tokens;
 
 pub use code::Code;
-pub use syntax::{Asked, Bound, Claim, Formula, Script, Statistic};
+pub use syntax::{Formula, Script};
+pub use syntax_question::{Arithmetic, Asked, Bound, Claim, Combination, Statistic};

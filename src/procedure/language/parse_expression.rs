@@ -111,13 +111,20 @@ fn product(input: &mut Input) -> Parsed<Term> {
     Ok(term)
 }
 
-fn signed(input: &mut Input) -> Parsed<Term> {
+/// Counts one more term of an expression against the limit.
+pub fn count_term(input: &mut Input) -> Parsed<()> {
     let at = start(input);
     input.state.terms += 1;
     if input.state.terms > limits::EXPRESSION_TERMS {
         let message = format!("this expression is past the limit of {} terms", limits::EXPRESSION_TERMS);
         return mistake(at..at + 1, message, "work it out in several statements");
     }
+    Ok(())
+}
+
+fn signed(input: &mut Input) -> Parsed<Term> {
+    let at = start(input);
+    count_term(input)?;
     match take(input, additive) {
         Some(op) => Ok(Term::binary(op, Term::number(0, &(at..at)), deeper(input, LEVEL, signed)?)),
         None => atom(input).map(|form| Term { form, span: at..end(input) }),

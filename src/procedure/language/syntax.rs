@@ -7,6 +7,7 @@ use super::Code;
 use crate::dice::Dice;
 use crate::problem::Place;
 use crate::procedure::Op;
+use crate::words::canonical;
 
 pub(super) type Span = Range<usize>;
 
@@ -104,51 +105,18 @@ pub struct Formula {
     pub(super) reads: Arc<[String]>,
 }
 
-/// What a question wants to know of its expression.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Statistic {
-    /// How often it holds.
-    Chance,
-    /// Its average.
-    Mean,
-    /// The least value that at least this share of trials don't exceed.
-    Percentile(f64),
-}
-
-/// A question as it was typed.
-#[derive(Debug, Clone)]
-pub struct Asked {
-    pub(super) code: Code,
-    pub(super) span: Span,
-    pub(crate) statistic: Statistic,
-    pub(super) value: Arc<Term>,
-    pub(super) given: Option<Arc<Term>>,
-    /// The names that its expression reads, apart from its condition.
-    pub(in crate::procedure) reads: Arc<[String]>,
-}
-
-/// What a claim says of its question's answer.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Bound {
-    AtLeast(f64),
-    Above(f64),
-    AtMost(f64),
-    Below(f64),
-    /// Both ends are included. `== x` is between x and x.
-    Between(f64, f64),
-    Not(f64),
-}
-
-/// A question, and what its answer should be.
-#[derive(Debug, Clone)]
-pub struct Claim {
-    pub question: Asked,
-    pub bound: Bound,
-}
-
 impl Script {
     pub fn reads(&self, name: &str) -> bool {
         self.reads.iter().any(|read| read == name)
+    }
+
+    /// A checksum of its text, which comments and the way that names are typed don't change.
+    pub fn fingerprint(&self) -> u32 {
+        let code = self.text().lines().flat_map(|line| line.split('#').next()?.split("//").next());
+        let pieces = code.flat_map(|line| line.split(['"', '\'']).enumerate());
+        let letters: String =
+            pieces.map(|(at, piece)| if at % 2 == 1 { canonical(piece) } else { piece.into() }).collect();
+        crc32fast::hash(letters.to_lowercase().replace(|c: char| c.is_whitespace() || c == '_', "").as_bytes())
     }
 
     pub fn place(&self) -> Option<&Place> {
@@ -167,30 +135,5 @@ impl Formula {
 
     pub fn text(&self) -> &str {
         self.code.text()
-    }
-}
-
-impl Asked {
-    /// Whether its first test holds when the name in it is small: `drain <= 2`, `drain == 0`, `not botched`.
-    pub(in crate::procedure) fn is_about_less(&self) -> bool {
-        let mut test = &*self.value;
-        while let Form::And(pair) | Form::Or(pair) = &test.form {
-            test = &pair[0];
-        }
-        match &test.form {
-            Form::Binary(Op::Less | Op::AtMost, pair) => matches!(pair[1].form, Form::Number(_)),
-            Form::Binary(Op::Equal, pair) => matches!(pair[1].form, Form::Number(0)),
-            _ => false,
-        }
-    }
-
-    pub fn text(&self) -> &str {
-        self.code.text()[self.span.clone()].trim()
-    }
-}
-
-impl Claim {
-    pub fn text(&self) -> &str {
-        self.question.code.text().trim()
     }
 }

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use foldhash::HashMap;
 
 use super::address;
-use crate::procedure::{Chance, Draw, Expr, Label, Loop, Roll, SiteId, Stmt};
+use crate::procedure::{Chance, Draw, Label, Loop, Roll, Stmt};
 
 /// Variables, by index.
 pub type VarSet = fixedbitset::FixedBitSet;
@@ -114,8 +114,7 @@ impl<'a> Liveness<'a> {
             }
             Stmt::Scene(_, body) => self.list(body, live),
         };
-        let might_fault = |expr: &Expr| expr.might_fault(|site| site != SiteId::BUILT_IN);
-        let for_faults = !has_effect && self.faults == Faults::Kept && stmt.expressions().iter().any(might_fault);
+        let for_faults = !has_effect && self.faults == Faults::Kept && stmt.might_fault();
         self.kept_for_faults |= for_faults;
         facts.matters = has_effect || for_faults;
         if facts.matters {
@@ -144,7 +143,10 @@ impl<'a> Liveness<'a> {
 fn without_unread_parts(draw: &Draw, live: &VarSet) -> Draw {
     let mut draw = draw.clone();
     if let Chance::Roll(Roll { parts, .. }) = &mut draw.chance {
-        (*parts, draw.into) = parts.iter().zip(&draw.into).filter(|(_, var)| live.contains(var.index())).unzip();
+        // A roll that is made only because it might fault keeps its first part.
+        let is_unread = !draw.into.iter().any(|var| live.contains(var.index()));
+        let read = parts.iter().zip(&draw.into).filter(|(_, var)| is_unread || live.contains(var.index()));
+        (*parts, draw.into) = read.take(if is_unread { 1 } else { usize::MAX }).unzip();
     }
     draw
 }

@@ -5,6 +5,7 @@ mod range;
 mod simplify;
 mod simplify_expression;
 mod sink;
+mod swing;
 
 pub use liveness::{Faults, Liveness, VarSet};
 pub use range::Range;

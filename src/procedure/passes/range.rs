@@ -73,6 +73,20 @@ impl Range {
         (Self::clamped(low, high), by_zero || low < i32::MIN.into() || high > i32::MAX.into())
     }
 
+    /// Whether some roll whose numbers lie in these ranges might be one that can't be made.
+    pub fn might_not_roll(dice: &Dice<Range>) -> bool {
+        match dice.try_map(|range| range.constant().ok_or(())) {
+            Ok(known) => known.checked().is_err(),
+            Err(()) => {
+                let least_sides = 1 + i32::from(dice.explodes);
+                dice.count.high > limits::DICE
+                    || dice.sides.low < least_sides
+                    || dice.sides.high > limits::SIDES
+                    || dice.reroll.is_some_and(|reroll| !reroll.once)
+            }
+        }
+    }
+
     /// What can be read from a roll whose numbers lie in these ranges.
     pub fn of_roll(dice: &Dice<Range>, part: Part) -> Self {
         let count = |count: i32| i64::from(count.clamp(0, limits::DICE));

@@ -37,8 +37,10 @@ impl Program {
     pub(super) fn simplified(&self) -> Self {
         let (body, end) = Simplifier::default().program(self);
         let end = end.unwrap_or_else(|| Ranges(vec![Range::ANY; self.variables]));
-        let simplify =
-            |measure: &Measure| Measure { value: end.simplify(&measure.value).0, by: end.simplify(&measure.by).0 };
+        let simplify = |measure: &Measure| {
+            let (value, range) = end.simplify(&measure.value);
+            Measure { value, by: end.simplify(&measure.by).0, range }
+        };
         Self { body, measures: self.measures.iter().map(simplify).collect(), ..*self }
     }
 
@@ -131,7 +133,7 @@ impl Simplifier {
             Stmt::Scene(scene, body) => {
                 let (body, after) = self.list(body, Some(ranges));
                 match scene {
-                    Scene::HouseRule(_) => out.extend(body),
+                    Scene::HouseRule { .. } | Scene::Consequence => out.extend(body),
                     _ => out.push(Stmt::Scene(scene.clone(), body)),
                 }
                 return after;
@@ -163,8 +165,11 @@ impl Simplifier {
                 _ => Range::ANY,
             };
         }
+        let is_sound =
+            matches!(&draw.chance, Chance::Roll(roll) if !Range::might_not_roll(&roll.dice.map(|&at| known[at])));
         out.push(Stmt::Draw(Box::new(Draw {
             arguments,
+            might_fault: draw.might_fault && !is_sound,
             chance: draw.chance.clone(),
             into: draw.into.clone(),
             ..*draw

@@ -1,7 +1,7 @@
 //! Moves the code that only leaves a loop to after the loop, where it is worked out once and not in every round.
 
 use super::Program;
-use crate::procedure::{Label, Loop, Stmt};
+use crate::procedure::{Label, Stmt};
 
 /// Labels from here up belong to this pass.
 const FIRST_LABEL: u32 = 1 << 29;
@@ -13,17 +13,9 @@ impl Program {
     }
 }
 
-fn bodies(stmt: &mut Stmt) -> Vec<&mut Vec<Stmt>> {
-    match stmt {
-        Stmt::If(_, yes, no) => vec![yes, no],
-        Stmt::Block(_, body) | Stmt::Scene(_, body) | Stmt::Loop(Loop { body, .. }) => vec![body],
-        _ => Vec::new(),
-    }
-}
-
 fn sink_loops(body: &mut [Stmt], labels: &mut u32) {
     for stmt in body {
-        bodies(stmt).into_iter().for_each(|inner| sink_loops(inner, labels));
+        stmt.bodies_mut().into_iter().for_each(|inner| sink_loops(inner, labels));
         let Stmt::Loop(repeat) = stmt else { continue };
         let mut sunk = Vec::new();
         take_exits(&mut repeat.body, &mut Vec::new(), &mut sunk, labels);
@@ -55,7 +47,7 @@ fn take_exits(body: &mut [Stmt], inside: &mut Vec<Label>, sunk: &mut Vec<(Label,
         if let Stmt::Block(label, _) = stmt {
             inside.push(*label);
         }
-        for inner in bodies(stmt) {
+        for inner in stmt.bodies_mut() {
             let stays = |stmt: &Stmt| stmt.holds(&|stmt| matches!(stmt, Stmt::Leave(label) if inside.contains(label)));
             let is_exit = never_ends(inner) && !matches!(inner[..], [Stmt::Leave(_)]) && !inner.iter().any(stays);
             if is_branch && is_exit && sunk.len() < MOST {

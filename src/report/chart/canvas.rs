@@ -27,6 +27,9 @@ pub const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);
 pub const FAINT: RGBColor = RGBColor(0x5F, 0x66, 0x70);
 pub const RULE: RGBColor = RGBColor(0xDD, 0xDD, 0xDD);
 
+/// Stays in the background on both light and dark paper.
+pub const GREY: RGBColor = RGBColor(0xA8, 0xAD, 0xB5);
+
 /// Okabe and Ito's colours, which stay distinct with every common kind of colour blindness.
 pub const PALETTE: [RGBColor; 6] = [
     RGBColor(0x00, 0x72, 0xB2),
@@ -94,9 +97,11 @@ fn pixel((x, y): Point) -> (i32, i32) {
     (x.round() as i32, y.round() as i32)
 }
 
+/// The room for a chart's titles.
+pub const TOP: f64 = 48.0;
+
 impl Canvas<'_> {
     pub fn svg(title: &str, subtitle: &str, height: f64, draw: impl FnOnce(&Canvas)) -> String {
-        const TOP: f64 = 48.0;
         let mut svg = String::new();
         {
             let area = SVGBackend::with_string(&mut svg, (WIDTH as u32, (TOP + height) as u32)).into_drawing_area();

@@ -4,7 +4,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::axes::Axis;
 use super::bars::FOOT;
-use super::canvas::{Canvas, INK, LINE, MARGIN, PALETTE, Point, WIDTH, colour, fitted, width_of};
+use super::canvas::{Canvas, GREY, INK, LINE, MARGIN, PALETTE, Point, WIDTH, colour, fitted, width_of};
 use super::{Curve, Mark, Scale};
 use crate::report::Tone;
 
@@ -43,7 +43,7 @@ pub fn curves(canvas: &Canvas, x: &Scale, y: &Scale, curves: &[Curve], steps: bo
     }
 }
 
-/// Points in the same place share one label, and each label goes to the nearest spot that is free.
+/// Faint points have no label. Others in the same place share one, and each label goes to the nearest spot that is free.
 pub fn scatter(canvas: &Canvas, x: &Scale, y: &Scale, points: &[(f64, Mark)]) {
     let floor = HEIGHT - FOOT;
     let up = Axis::over(points.iter().map(|(_, mark)| mark.value), 0.12).along(floor, 24.0);
@@ -52,16 +52,13 @@ pub fn scatter(canvas: &Canvas, x: &Scale, y: &Scale, points: &[(f64, Mark)]) {
     across.draw_across(canvas, x, floor, false);
 
     let mut spots: Vec<(Point, Vec<&str>)> = Vec::new();
-    for (at, mark) in points
-        .iter()
-        .filter(|(_, mark)| mark.tone == Tone::Plain)
-        .chain(points.iter().filter(|(_, mark)| mark.tone != Tone::Plain))
-    {
+    let (faint, named): (Vec<_>, Vec<_>) = points.iter().partition(|(_, mark)| mark.tone == Tone::Faint);
+    faint.iter().for_each(|(at, mark)| canvas.marker((across.at(*at), up.at(mark.value)), 0, GREY));
+    for (at, mark) in named {
         let point = (across.at(*at), up.at(mark.value));
-        canvas.marker(point, usize::from(mark.tone != Tone::Plain), colour(mark.tone));
-        match spots.iter_mut().find(|(other, _)| (other.0 - point.0).hypot(other.1 - point.1) < 5.0) {
-            Some((_, names)) if mark.tone == Tone::Plain => names.push(&mark.label),
-            Some((_, names)) => names.insert(0, &mark.label),
+        canvas.marker(point, 1, colour(mark.tone));
+        match spots.iter_mut().find(|(other, _)| (other.0 - point.0).abs().max((other.1 - point.1).abs()) < 5.0) {
+            Some((_, names)) => names.push(&mark.label),
             None => spots.push((point, vec![&mark.label])),
         }
     }

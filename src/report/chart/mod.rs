@@ -10,7 +10,7 @@ mod png;
 pub use png::png;
 
 use super::Tone;
-use canvas::Canvas;
+use canvas::{Canvas, TOP, WIDTH};
 
 #[derive(Debug, Clone)]
 pub struct Chart {
@@ -60,14 +60,31 @@ pub enum Plot {
 }
 
 impl Chart {
-    pub fn svg(&self) -> String {
-        let height = match &self.plot {
+    /// Several charts as one picture, each below the last.
+    pub fn stacked(charts: &[Self]) -> String {
+        if let [only] = charts {
+            return only.svg();
+        }
+        let (mut height, mut inner) = (0, String::new());
+        for chart in charts {
+            inner += &format!("<g transform=\"translate(0 {height})\">\n{}</g>\n", chart.svg());
+            height += (TOP + chart.height()) as u32;
+        }
+        let size = format!("width=\"{WIDTH}\" height=\"{height}\" viewBox=\"0 0 {WIDTH} {height}\"");
+        format!("<svg {size} xmlns=\"http://www.w3.org/2000/svg\">\n{inner}</svg>\n")
+    }
+
+    fn height(&self) -> f64 {
+        match &self.plot {
             Plot::Bars { marks, .. } => bars::height(marks),
             Plot::HeatMap { rows, .. } => heat_map::height(rows.len()),
             Plot::Curves { curves, .. } => curves::HEIGHT + curves::legend_height(curves),
             Plot::Columns(..) | Plot::Scatter { .. } => curves::HEIGHT,
-        };
-        Canvas::svg(&self.title, &self.subtitle, height, |canvas| match &self.plot {
+        }
+    }
+
+    pub fn svg(&self) -> String {
+        Canvas::svg(&self.title, &self.subtitle, self.height(), |canvas| match &self.plot {
             Plot::Columns(title, marks) => bars::columns(canvas, title, marks),
             Plot::Bars { scale, marks, is_logarithmic } => bars::rows(canvas, scale, marks, *is_logarithmic),
             Plot::Curves { x, y, curves, steps } => curves::curves(canvas, x, y, curves, *steps),

@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::{Answered, Differs, Figure, Head, document};
 use crate::analysis::{
-    Answer, Balance, BalanceRow, Candidate, Change, Judgement, Sensitivity, Solution, Status, Verdict,
+    Answer, Balance, BalanceRow, Candidate, Change, Found, Judgement, Sensitivity, Solution, Status, Verdict,
 };
-use crate::games::{Group, Value};
+use crate::games::{Group, Value, Values};
 
 #[derive(Serialize)]
 struct Results<T> {
@@ -79,7 +79,7 @@ pub fn sensitivity(all: &[Sensitivity]) -> String {
 #[derive(Serialize)]
 struct Solutions<'a> {
     /// The first result's.
-    values: Option<&'a [Value]>,
+    values: Option<Vec<Value>>,
     results: Vec<Solved<'a>>,
 }
 
@@ -87,15 +87,16 @@ struct Solutions<'a> {
 struct Solved<'a> {
     #[serde(flatten)]
     head: Head<'a>,
-    key: &'a str,
-    values: &'a [Value],
-    nearest_miss: Option<&'a Value>,
+    key: String,
+    values: Vec<Value>,
+    nearest_miss: Option<Value>,
+    every_value_tried: bool,
     tried: Vec<Tried<'a>>,
 }
 
 #[derive(Serialize)]
 struct Tried<'a> {
-    value: &'a Value,
+    value: Value,
     status: Option<Status>,
     answers: Vec<Answered<'a>>,
     refused: Option<&'a String>,
@@ -103,24 +104,31 @@ struct Tried<'a> {
 
 impl<'a> From<&'a Solution> for Solved<'a> {
     fn from(solution: &'a Solution) -> Self {
+        // Several keys' values make an object.
+        let value = |candidate: &Candidate| match &candidate.values[..] {
+            [only] => only.clone(),
+            several => Value::Record(Values(solution.keys.iter().cloned().zip(several.iter().cloned()).collect())),
+        };
+        let tried = |candidate: &'a Candidate| Tried {
+            value: value(candidate),
+            status: candidate.found.as_ref().ok().and_then(Found::status),
+            answers: candidate.found.iter().flat_map(Found::answers).map(Answered::from).collect(),
+            refused: candidate.found.as_ref().err(),
+        };
         Self {
             head: Head::new(&solution.title, solution.attempt, &solution.label, Some(solution.basis)),
-            key: &solution.key,
-            values: &solution.values,
-            nearest_miss: solution.nearest.map(|index| &solution.candidates[index].value),
-            tried: each(&solution.candidates),
+            key: solution.keys.join(","),
+            values: solution.answers().map(value).collect(),
+            nearest_miss: solution.nearest_miss().map(|(candidate, _)| value(candidate)),
+            every_value_tried: !solution.is_partial,
+            tried: solution.candidates.iter().map(tried).collect(),
         }
     }
 }
 
-impl<'a> From<&'a Candidate> for Tried<'a> {
-    fn from(Candidate { value, answers: found, status }: &'a Candidate) -> Self {
-        Self { value, status: *status, answers: answers(found), refused: found.as_ref().err() }
-    }
-}
-
 pub fn solutions(all: &[Solution]) -> String {
-    document(Solutions { values: all.first().map(|solution| &solution.values[..]), results: each(all) })
+    let results: Vec<Solved> = each(all);
+    document(Solutions { values: results.first().map(|first| first.values.clone()), results })
 }
 
 #[derive(Serialize)]

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::{Figure, Head, document};
 use crate::analysis::{CheckResult, Checked, Drift, Drifted, Gate, Status, Verdict};
 use crate::problem::Problem;
+use crate::report::view::gate::figure_name;
 
 #[derive(Serialize)]
 struct Judged<'a> {
@@ -51,14 +52,14 @@ enum Finding<'a> {
 struct Compared<'a> {
     compared: usize,
     drifted: Vec<Moved<'a>>,
-    gone: &'a [String],
-    new: &'a [String],
+    gone: Vec<&'a str>,
+    new: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
 struct Moved<'a> {
     result: &'a str,
-    question: &'a str,
+    question: String,
     was: Figure,
     now: Figure,
 }
@@ -93,13 +94,19 @@ impl<'a> From<&'a CheckResult> for Check<'a> {
 
 impl<'a> From<&'a Drift> for Compared<'a> {
     fn from(Drift { compared, drifted, gone, new }: &'a Drift) -> Self {
+        let [gone, new] = [gone, new].map(|keys| keys.iter().map(|key| key.name.as_str()).collect());
         Self { compared: compared.len(), drifted: drifted.iter().map(Moved::from).collect(), gone, new }
     }
 }
 
 impl<'a> From<&'a Drifted> for Moved<'a> {
     fn from(moved: &'a Drifted) -> Self {
-        Self { result: &moved.key, question: &moved.question, was: Some(moved.was).into(), now: moved.now.into() }
+        Self {
+            result: &moved.key.name,
+            question: figure_name(&moved.figure),
+            was: Some(moved.was).into(),
+            now: moved.now.into(),
+        }
     }
 }
 

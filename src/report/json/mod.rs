@@ -16,7 +16,7 @@ use serde::Serialize;
 
 use crate::analysis::{Answer, Basis, Difference, Direction, Estimate};
 use crate::games::Value;
-use crate::procedure::Sheet;
+use crate::procedure::{Better, Sheet};
 use crate::scenario::Label;
 
 const FORMAT: u32 = 1;
@@ -95,6 +95,7 @@ struct Answered<'a> {
     #[serde(flatten)]
     figure: Figure,
     trials: Option<u64>,
+    better: Option<Better>,
 }
 
 impl<'a> From<&'a Answer> for Answered<'a> {
@@ -104,6 +105,7 @@ impl<'a> From<&'a Answer> for Answered<'a> {
             question: &answer.question,
             figure: estimate.into(),
             trials: estimate.and_then(|estimate| estimate.trials),
+            better: answer.better,
         }
     }
 }

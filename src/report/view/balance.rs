@@ -1,10 +1,9 @@
 //! Every row of a table side by side, with a verdict on the homebrew ones.
 
-use super::solution::runs;
 use super::{heading, opening};
 use crate::analysis::{Balance, BalanceRow, Judgement, Verdict};
 use crate::games::Value;
-use crate::procedure::language::Statistic;
+
 use crate::report::chart::{Chart, Mark, Plot, Scale};
 use crate::report::{Block, Document, Grid, Text, Tone, figures};
 use crate::words::{capitalised, listed};
@@ -39,8 +38,8 @@ fn judged(balance: &Balance) -> impl Iterator<Item = (&BalanceRow, &Judgement)> 
 fn reasons(balance: &Balance, row: &BalanceRow, judgement: &Judgement) -> String {
     let side = |is_better: bool, word: &str| {
         let moves = judgement.differences.iter().filter(|each| each.is_better() == Some(is_better)).map(|each| {
-            let unit = if each.answer.statistic == Statistic::Chance { " points" } else { "" };
-            format!("{} ({}{unit})", heading(&each.answer.question), figures::difference(each))
+            let unit = if each.answer.is_chance() { " points" } else { "" };
+            format!("{} ({}{unit})", heading(&each.answer), figures::difference(each))
         });
         Some(listed(moves, "and")).filter(|moves| !moves.is_empty()).map(|moves| format!("{word} on {moves}"))
     };
@@ -58,7 +57,7 @@ fn reasons(balance: &Balance, row: &BalanceRow, judgement: &Judgement) -> String
         (all, ..) if !fair.is_empty() => {
             let is_open = fair.last() == all.last().map(|(price, _)| price);
             let fair: Vec<Value> = fair.into_iter().map(Value::Number).collect();
-            format!(" Fair with {price} = {}{}.", runs(&fair), if is_open { ", the highest tried" } else { "" })
+            format!(" Fair with {price} = {}{}.", listed(&fair, "or"), if is_open { ", the highest tried" } else { "" })
         }
         (_, Some((strong, _)), Some((weak, _))) => {
             format!(" No price in {price} is fair: too strong at {strong}, too weak at {weak}.")
@@ -95,8 +94,7 @@ pub fn balances(all: &[Balance]) -> Document {
 pub fn verdicts(balance: &Balance, number: usize) -> Document {
     let mut document = Document::default();
     let usable = || balance.rows.iter().filter_map(|row| Some((row, row.measures.as_ref().ok()?)));
-    let headings =
-        usable().next().into_iter().flat_map(|(_, measures)| measures).map(|measure| heading(&measure.question));
+    let headings = usable().next().into_iter().flat_map(|(_, measures)| measures).map(heading);
     let mut grid =
         Grid::new(["row", "verdict"]).figures([format!("price ({})", balance.table.columns[0].name)]).figures(headings);
     for (row, measures) in usable() {
@@ -123,7 +121,7 @@ pub fn chart(balance: &Balance, number: usize) -> Chart {
     let (gain, paid) = balance.axes;
     let usable: Vec<_> = balance.rows.iter().filter_map(|row| Some((row, row.measures.as_ref().ok()?))).collect();
     let scale = |at: usize| {
-        let title = usable.first().map(|(_, measures)| capitalised(&heading(&measures[at].question)));
+        let title = usable.first().map(|(_, measures)| capitalised(&heading(&measures[at])));
         Scale { title: title.unwrap_or_default(), is_chance: at < 2 }
     };
     let points = usable.iter().filter_map(|(row, measures)| {

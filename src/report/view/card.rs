@@ -1,19 +1,20 @@
 //! The odds of one cell, as a GM wants them: on one screen.
 
-use super::opening;
+use super::in_force::InForce;
+use super::{heading, opening};
 use crate::analysis::{CellOdds, MetricOdds, Odds};
 use crate::games::Setup;
-use crate::procedure::{Kind, Role};
+use crate::procedure::{Kind, Risk, Role, Series};
 use crate::report::document::Bars;
 use crate::report::{Block, Document, Grid, Text, Tone, figures};
-use crate::words::{capitalised, grouped, spoken};
+use crate::words::{capitalised, counted, grouped, spoken};
 
 const MOST_BARS: usize = 7;
 
 pub fn card(cell: &CellOdds) -> Document {
     let (Ok(odds), Some(setup)) = (&cell.odds, &cell.setup) else { return Document::default() };
     let mut document = opening(&cell.title, &cell.label, cell.attempt, odds.basis);
-    document.append(summary(odds, setup));
+    document.append(summary(odds));
     let charted: Vec<&MetricOdds> = varying(odds).into_iter().take(3).collect();
     document.add(Block::Bars(charted.iter().map(|metric| bars(metric)).collect()));
     document.add(Block::Facts("Also", amounts(odds, setup, &charted)));
@@ -28,20 +29,32 @@ pub fn varying(odds: &Odds) -> Vec<&MetricOdds> {
     all.into_iter().filter(|metric| !metric.shown().is_empty() && metric.shown().only_value().is_none()).collect()
 }
 
-/// The chance of success, each way to fail, what a series comes to, and the answers.
-pub fn summary(odds: &Odds, setup: &Setup) -> Document {
-    let mut document = Document::default();
+/// "5 attempts", "3 days", "4 attempts and 26 hours".
+fn allowance(series: &Series, odds: &Odds) -> String {
+    let time = series.time_limit.zip(odds.role(Role::Time)).map(|(limit, time)| amount_in_words(&grouped(limit), time));
+    let time = series.days.map(|days| counted(days as usize, "day")).or(time);
+    crate::words::listed(series.attempts.map(|most| counted(most as usize, "attempt")).into_iter().chain(time), "and")
+}
+
+fn lead(odds: &Odds) -> String {
     let (plain, precise) = (figures::plain_chance(odds.success()), figures::percent(odds.success()));
-    let precise = if plain.starts_with(&format!("{precise},")) { String::new() } else { format!(" ({precise})") };
-    let what = match setup.series {
-        Some(series) => {
-            let goal =
-                series.goal.filter(|&goal| goal > 1).map_or("A success".into(), |goal| format!("{goal} successes"));
-            format!("{goal} within {}", crate::words::counted(series.attempts as usize, "attempt"))
+    let chance = if plain.starts_with(&format!("{precise},")) { plain } else { format!("{plain} ({precise})") };
+    let Some(series) = &odds.series else { return format!("Success: {chance}") };
+    let allowance = allowance(series, odds);
+    match (odds.items_made().and_then(|made| made.all.mean()), series.goal) {
+        (Some(mean), _) => {
+            let items = crate::words::measured(&figures::plain_amount(mean.value), "items");
+            format!("Expect {} from {allowance}. At least one: {chance}", items.replacen(' ', " working ", 1))
         }
-        None => "Success".into(),
-    };
-    document.add(Block::Lead(Text::toned(format!("{what}: {plain}{precise}"), Tone::Good)));
+        (_, Some(goal @ 2..)) => format!("{goal} successes within {allowance}: {chance}"),
+        _ => format!("A success within {allowance}: {chance}"),
+    }
+}
+
+/// The headline, each way to fail, what a series risks and comes to, and the answers.
+pub fn summary(odds: &Odds) -> Document {
+    let mut document = Document::default();
+    document.add(Block::Lead(Text::toned(lead(odds), Tone::Good)));
 
     let mut failures = Grid::new([""]).figures([""]).words([""]);
     for each in odds.failures() {
@@ -53,9 +66,15 @@ pub fn summary(odds: &Odds, setup: &Setup) -> Document {
         };
         failures.row([name, figures::percent(each.chance).into(), format!("{kind}{}", each.outcome.meaning).into()]);
     }
+    for each in odds.risks() {
+        let (name, meaning) = match each.metric.risk {
+            Some(Risk::Disasters) => ("Any disaster".into(), "At least one of the attempts ends in a disaster."),
+            _ => (capitalised(&heading(&each.chance_of_any())), "It ends this way, whether or not enough was made."),
+        };
+        failures.row([Text::toned(name, Tone::Bad), figures::answer(&each.chance_of_any()).into(), meaning.into()]);
+    }
     document.add(Block::Table(failures));
-
-    if setup.series.is_some() {
+    if odds.series.is_some() {
         document.paragraph(series_in_words(odds));
     }
     let mut answers = Grid::new([""]).figures([""]);
@@ -125,17 +144,6 @@ pub fn rules(odds: &Odds, setup: &Setup) -> Document {
     let mut document = Document::default();
     let working = odds.sheet.lines.iter().map(|line| line.working());
     document.add(Block::Facts("Sheet", working.chain(odds.sheet.notes.iter().cloned()).collect()));
-    document.append(rules_in_force(setup));
-    document
-}
-
-pub fn rules_in_force(setup: &Setup) -> Document {
-    let mut document = Document::default();
-    let pairs =
-        |values: &crate::games::Values| values.0.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-    document.add(Block::Facts("Series", pairs(&setup.series_values())));
-    document.add(Block::Facts("Rulings", pairs(&setup.rulings)));
-    let rules = setup.house_rules.iter().map(|rule| rule.name.clone());
-    document.add(Block::Facts("House", rules.chain(super::explain::table_changes(setup)).collect()));
+    document.append(InForce::of(setup).document());
     document
 }

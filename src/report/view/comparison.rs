@@ -2,10 +2,12 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{card, difference, heading};
-use crate::analysis::{Answer, Basis, CellOdds, Difference, Odds};
+use super::in_force::InForce;
+use super::{difference, heading};
+use crate::analysis::{Answer, Basis, CellOdds, Odds};
+use crate::procedure::{Kind, Subject};
 use crate::report::{Block, Document, Grid, Text, Tone, figures};
-use crate::words::counted;
+use crate::words::{capitalised, counted, listed};
 
 /// A lead names the change of each result, up to this many.
 const NAMED: usize = 3;
@@ -44,27 +46,14 @@ pub fn comparison(members: &[&CellOdds], is_one_scenario: bool) -> Document {
 
 /// The rules in force in the first result, and any that are different in the others.
 fn shared_rules(members: &[&CellOdds], is_one_scenario: bool) -> Document {
-    let facts = |cell: &CellOdds| cell.setup.as_ref().map(card::rules_in_force).unwrap_or_default();
-    let items = |document: &Document| {
-        let items = document
-            .0
-            .iter()
-            .flat_map(|block| if let Block::Facts(_, items) = block { items.clone() } else { Vec::new() });
-        items.collect::<Vec<_>>()
-    };
+    let rules = |cell: &CellOdds| cell.setup.as_ref().map(InForce::of).unwrap_or_default();
     let Some((first, _)) = allowed(members).next() else { return Document::default() };
-    let (mut document, mut named) = (facts(first), IndexSet::new());
-    let usual = items(&document);
+    let (usual, mut named) = (rules(first), IndexSet::new());
+    let mut document = usual.document();
     // What [vary] changes is in each cell's name already, so one cell speaks for each variant or scenario.
     let others = allowed(members).filter(|(cell, _)| named.insert((&cell.path, cell.label.name()))).skip(1).filter_map(
         |(cell, _)| {
-            let own = items(&facts(cell));
-            let added = own.iter().filter(|item| !usual.contains(item)).cloned();
-            let dropped = usual
-                .iter()
-                .filter(|item| !own.contains(item) && !item.contains(" = "))
-                .map(|item| format!("without {item}"));
-            let changes: Vec<String> = added.chain(dropped).collect();
+            let changes = rules(cell).changes_from(&usual);
             let name = if is_one_scenario { cell.label.name() } else { name(cell, members, false) };
             (!changes.is_empty()).then(|| format!("{name}: {}", changes.join("; ")))
         },
@@ -75,32 +64,40 @@ fn shared_rules(members: &[&CellOdds], is_one_scenario: bool) -> Document {
 
 fn lead(members: &[&CellOdds], is_one_scenario: bool) -> String {
     let name = |cell: &CellOdds| name(cell, members, is_one_scenario);
-    let said = |(cell, odds): (&CellOdds, &Odds)| format!("{} ({})", figures::bare_percent(odds.success()), name(cell));
-    let all: Vec<_> = allowed(members).collect();
-    let moved = |(cell, _): &(&CellOdds, &Odds)| {
-        let success = cell.differences.first()?;
-        Some(match success.change.filter(|_| success.is_better().is_some()) {
-            Some(change) => format!("{} changes it by {} points", name(cell), figures::change(change, true)),
-            None => format!("{} ties", name(cell)),
-        })
+    // What each series makes leads only if none has a goal.
+    let counts_items = allowed(members).all(|(_, odds)| odds.items_made().is_some());
+    let headline = |odds: &Odds| if counts_items { odds.headline() } else { odds.chance_of_kind(Kind::Success) };
+    let all: Vec<(&CellOdds, Answer)> = allowed(members).map(|(cell, odds)| (cell, headline(odds))).collect();
+    let (what, unit) =
+        if counts_items { ("The number of working items to expect", "") } else { ("Success", " points") };
+    let said = |(cell, answer): &(&CellOdds, Answer)| format!("{} ({})", figures::bare_answer(answer), name(cell));
+    let change = |(cell, answer): &(&CellOdds, Answer)| {
+        cell.differences.iter().find(|each| each.answer.subject == answer.subject && each.has_moved())?.change
     };
-    let order = |a: &(&CellOdds, &Odds), b: &(&CellOdds, &Odds)| a.1.success().value.total_cmp(&b.1.success().value);
-    match &all[..] {
-        [] => "The rules allow none of these.".into(),
-        [only] => format!("Only one of these is allowed, and its chance of success is {}.", said(*only)),
-        [first, others @ ..] if all.len() <= NAMED => {
-            format!("Success is {}; {}.", said(*first), crate::words::listed(others.iter().filter_map(moved), "and"))
-        }
-        [first, others @ ..]
-            if others.iter().all(|(cell, _)| cell.differences.first().and_then(Difference::is_better).is_none()) =>
-        {
-            format!("Success is {}, and all the others tie with it.", said(*first))
-        }
-        [first, ..] => {
-            let (lowest, highest) = (all.iter().copied().min_by(order), all.iter().rev().copied().max_by(order));
-            format!("Success runs from {} to {}.", said(lowest.unwrap_or(*first)), said(highest.unwrap_or(*first)))
-        }
+    let moved = |each: &(&CellOdds, Answer)| match change(each) {
+        Some(change) => format!("{} changes it by {}{unit}", name(each.0), figures::change(change, !counts_items)),
+        None => format!("{} ties", name(each.0)),
+    };
+    let value = |(_, answer): &(&CellOdds, Answer)| answer.estimate().map_or(0.0, |estimate| estimate.value);
+    let order = |a: &&(&CellOdds, Answer), b: &&(&CellOdds, Answer)| value(a).total_cmp(&value(b));
+    let Some((first, others)) = all.split_first() else { return "The rules allow none of these.".into() };
+    let are_compared = others.iter().all(|(cell, _)| !cell.differences.is_empty());
+    if others.is_empty() {
+        format!("Only one of these is allowed. {what} is {}.", said(first))
+    } else if are_compared && all.len() <= NAMED {
+        format!("{what} is {}; {}.", said(first), listed(others.iter().map(moved), "and"))
+    } else if are_compared && others.iter().all(|each| change(each).is_none()) {
+        format!("{what} is {}, and all the others tie with it.", said(first))
+    } else {
+        let (lowest, highest) = (all.iter().min_by(order), all.iter().rev().max_by(order));
+        format!("{what} runs from {} to {}.", said(lowest.unwrap_or(first)), said(highest.unwrap_or(first)))
     }
+}
+
+/// The first answer on each subject.
+fn by_subject<'a>(answers: impl Iterator<Item = &'a Answer>) -> Vec<&'a Answer> {
+    let mut subjects = IndexSet::new();
+    answers.filter(|answer| subjects.insert(&answer.subject)).collect()
 }
 
 /// The plain sentence, and the results side by side.
@@ -109,14 +106,10 @@ pub fn summary(members: &[&CellOdds], is_one_scenario: bool) -> Document {
     document.add(Block::Lead(lead(members, is_one_scenario).into()));
     let Some((_, first)) = allowed(members).next() else { return document };
     if members.iter().all(|cell| cell.label.varied.len() >= 2) {
-        for question in std::iter::once("P(success)")
-            .chain(first.answers.iter().map(|answer| answer.question.as_str()))
-            .collect::<IndexSet<_>>()
-        {
+        for like in by_subject([&first.headline()].into_iter().chain(&first.answers)) {
             for (name, cells) in planes(members) {
-                let caption =
-                    [crate::words::capitalised(&heading(question)), name].into_iter().filter(|part| !part.is_empty());
-                document.table(2, caption.collect::<Vec<_>>().join(": "), matrix(&cells, question));
+                let caption = [capitalised(&heading(like)), name].into_iter().filter(|part| !part.is_empty());
+                document.table(2, caption.collect::<Vec<_>>().join(": "), matrix(&cells, &like.subject));
             }
         }
         return document;
@@ -124,11 +117,11 @@ pub fn summary(members: &[&CellOdds], is_one_scenario: bool) -> Document {
 
     let rows: Vec<Vec<Answer>> =
         members.iter().map(|cell| cell.odds.as_ref().map(|odds| odds.compared(&[])).unwrap_or_default()).collect();
-    let questions: IndexSet<&str> = rows.iter().flatten().map(|answer| answer.question.as_str()).collect();
-    let mut grid = Grid::new([""]).figures(questions.iter().map(|question| heading(question)));
+    let questions = by_subject(rows.iter().flatten());
+    let mut grid = Grid::new([""]).figures(questions.iter().map(|like| heading(like)));
     for (cell, answers) in members.iter().zip(&rows) {
-        let figure = |question: &&str| {
-            answers.iter().find(|answer| answer.question == *question).map(figures::answer).unwrap_or_default().into()
+        let figure = |like: &&Answer| {
+            answers.iter().find(|answer| answer.subject == like.subject).map(figures::answer).unwrap_or_default().into()
         };
         let figures: Vec<Text> = if answers.is_empty() {
             vec![Text::toned("not allowed", Tone::Faint)]
@@ -164,18 +157,13 @@ pub fn varied(cell: &CellOdds, from_last: usize) -> String {
     cell.label.varied.iter().nth_back(from_last).map(|(_, value)| value.to_string()).unwrap_or_default()
 }
 
-fn matrix(cells: &[&CellOdds], question: &str) -> Grid {
+fn matrix(cells: &[&CellOdds], subject: &Subject) -> Grid {
     let (down, across, rows) = rows_of(cells);
     let rows: Vec<_> = rows.collect();
     let mut grid = Grid::new([format!("{down} ↓  {across} →")]).figures(rows[0].iter().map(|cell| varied(cell, 0)));
     for row in rows {
         let figure = |cell: &&CellOdds| match &cell.odds {
-            Ok(odds) => odds
-                .answers
-                .iter()
-                .find(|answer| answer.question == question)
-                .map_or_else(|| figures::percent(odds.success()), figures::answer)
-                .into(),
+            Ok(odds) => odds.figure(subject).as_ref().map(figures::answer).unwrap_or_default().into(),
             Err(_) => Text::toned("not allowed", Tone::Faint),
         };
         grid.row([varied(row[0], 1).into()].into_iter().chain(row.iter().map(figure)));
@@ -191,16 +179,15 @@ pub fn differences(members: &[&CellOdds], is_one_scenario: bool) -> Document {
         return document;
     };
     let all = || others().flat_map(|cell| &cell.differences);
-    let moves: IndexSet<&str> =
-        all().filter(|each| each.is_better().is_some()).map(|each| each.answer.question.as_str()).collect();
-    let questions: IndexSet<&str> = all().map(|each| each.answer.question.as_str()).collect();
-    let (shown, tied): (Vec<&str>, Vec<&str>) =
-        questions.iter().partition(|&question| moves.contains(question) || *question == "P(success)");
+    let moves: IndexSet<&Subject> = all().filter(|each| each.has_moved()).map(|each| &each.answer.subject).collect();
+    let questions = by_subject(all().map(|each| &each.answer));
+    let (shown, tied): (Vec<&Answer>, Vec<&Answer>) =
+        questions.iter().partition(|like| moves.contains(&like.subject) || like.subject == questions[0].subject);
 
-    let mut grid = Grid::new([""]).figures(shown.iter().map(|question| heading(question)));
+    let mut grid = Grid::new([""]).figures(shown.iter().map(|like| heading(like)));
     for cell in others() {
-        let moved = |question: &&str| {
-            cell.differences.iter().find(|each| each.answer.question == *question).map(difference).unwrap_or_default()
+        let moved = |like: &&Answer| {
+            cell.differences.iter().find(|each| each.answer.subject == like.subject).map(difference).unwrap_or_default()
         };
         grid.row([name(cell, members, is_one_scenario).into()].into_iter().chain(shown.iter().map(moved)));
     }
@@ -208,7 +195,7 @@ pub fn differences(members: &[&CellOdds], is_one_scenario: bool) -> Document {
     if !tied.is_empty() {
         document.note(format!(
             "A tie throughout: {}.",
-            tied.iter().map(|question| heading(question)).collect::<Vec<_>>().join(", ")
+            tied.iter().map(|like| heading(like)).collect::<Vec<_>>().join(", ")
         ));
     }
     document

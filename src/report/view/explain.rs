@@ -1,7 +1,8 @@
 //! The attempts and their rules in plain words, from their declarations.
 
+use super::in_force::{InForce, table_changes};
 use crate::games::{Attempt, CUSTOM, Fallback, Field, GAMES, Game, Row, Setup, Shape, Table, Values};
-use crate::procedure::{Kind, Procedure, SUCCESS};
+use crate::procedure::{Better, Kind, Procedure, SUCCESS};
 use crate::report::{Block, Document, Grid, Text, Tone};
 use crate::words::{either, grouped, listed};
 
@@ -83,13 +84,13 @@ pub fn table(table: &Table) -> Document {
 fn steps(attempt: &Attempt) -> Grid {
     let mut grid = Grid::new(["Step", "What happens"]);
     let mut told: Vec<&str> = Vec::new();
-    for step in attempt.steps {
+    for step in attempt.all_steps() {
         let names = step.names.iter().map(|(name, meaning)| {
             let is_new = !told.contains(name);
             told.push(name);
             if is_new { format!(" `{name}`: {meaning}") } else { format!(" Sets `{name}`.") }
         });
-        let repeats = if step.repeats && step.within.is_none() { " It can repeat." } else { "" };
+        let repeats = if step.repeats && step.within.is_none() { " It can repeat, and its rules with it." } else { "" };
         grid.row([code(step.name), Text::prose(format!("{}{repeats}{}", step.help, names.collect::<String>()))]);
     }
     grid
@@ -130,11 +131,12 @@ pub fn attempt_alone(attempt: &Attempt) -> Document {
         ]);
     }
     document.table(3, "Outcomes", outcomes);
-    let mut metrics = Grid::new(["Metric", "Role", "Meaning"]);
+    let mut metrics = Grid::new(["Metric", "Role", "Better", "Meaning"]);
     for metric in attempt.all_metrics() {
         metrics.row([
             code(&metric.name),
             metric.role.map_or("", |role| role.name()).into(),
+            metric.better.map_or("", Better::name).into(),
             Text::prose(&*metric.help),
         ]);
     }
@@ -162,27 +164,6 @@ pub fn game(game: &Game) -> Document {
     document
 }
 
-/// What a scenario has changed in or added to its game's tables.
-pub fn table_changes(setup: &Setup) -> Vec<String> {
-    let rows = setup.tables.0.iter().flat_map(|(table, rows)| rows.iter().map(move |row| (*table, row)));
-    let said = |(table, row): (&Table, &Row)| {
-        let cells = table.columns.iter().filter(|column| row.changed.contains(&column.name));
-        let changes = row
-            .like
-            .iter()
-            .map(|like| format!("like {like}"))
-            .chain(cells.map(|column| format!("{} {}", column.name, row.cell(table, column))));
-        let changes: Vec<String> = changes.collect();
-        (row.is_homebrew || !changes.is_empty())
-            .then(|| format!("{}.{} ({})", table.name, row.name, changes.join(", ")))
-    };
-    rows.filter_map(said).collect()
-}
-
-fn is_assumed(help: &str) -> bool {
-    help.to_lowercase().contains("assumed")
-}
-
 fn settings(fields: &mut dyn Iterator<Item = &Field>, values: &Values, when_set: &str) -> Grid {
     let mut grid = Grid::new(["", "", "", ""]);
     for (field, value) in fields.filter_map(|field| Some((field, values.get(field)?))) {
@@ -204,10 +185,7 @@ pub fn inputs(setup: &Setup) -> Vec<String> {
 
 /// Its inputs, rulings, series, house rules and changes to tables, each in a few words.
 pub fn settings_given(setup: &Setup) -> Vec<String> {
-    let series = setup.series_values();
-    let values = [&setup.inputs, &setup.rulings, &series].into_iter().flat_map(|values| &values.0);
-    let rules = setup.house_rules.iter().map(|rule| rule.name.clone());
-    values.map(|(name, value)| format!("{name} = {value}")).chain(rules).chain(table_changes(setup)).collect()
+    setup.inputs.0.iter().map(|(name, value)| format!("{name} = {value}")).chain(InForce::of(setup).items()).collect()
 }
 
 /// The text of each house rule, or of a custom procedure.
@@ -237,14 +215,14 @@ pub fn scenario(title: &str, setup: &Setup, procedure: &Procedure) -> Document {
     document.table(2, "Inputs", settings(&mut attempt.all_inputs(), &setup.inputs, "given"));
     document.add(Block::Facts("Inputs", if attempt.is_custom() { inputs(setup) } else { Vec::new() }));
     document.table(2, "Rulings", settings(&mut attempt.rulings.iter(), &setup.rulings, "changed"));
-    document.table(2, "Series", settings(&mut crate::games::SERIES.iter(), &setup.series_values(), "given"));
+    document.table(2, "Series", settings(&mut crate::games::SERIES.iter(), &setup.series_values, "given"));
 
     let mut tables = Grid::new(["", ""]);
     table_changes(setup)
         .into_iter()
         .for_each(|change| tables.row([Text::toned("changed", Tone::Warning), change.into()]));
     for (table, rows) in &setup.tables.0 {
-        for row in rows.iter().filter(|row| is_assumed(row.help) && row.changed.is_empty()) {
+        for row in rows.iter().filter(|row| row.is_assumed && row.changed.is_empty()) {
             tables.row([
                 "assumed".into(),
                 format!("{}.{} = {}. {}", table.name, row.name, row.cell(table, &table.columns[0]), row.help),

@@ -1,7 +1,7 @@
 //! What `check` found, for people and as a flat list for CI formats.
 
 use super::titled;
-use crate::analysis::{Baseline, CheckResult, Checked, Drift, Drifted, Estimate, Gate, Status};
+use crate::analysis::{CheckResult, Checked, Drift, Drifted, Estimate, Figure, Gate, ResultKey, Status};
 use crate::report::{Block, Document, Grid, Text, Tone, figures};
 use crate::words::{counted, listed};
 
@@ -28,10 +28,10 @@ pub struct Finding {
 
 /// The claim, and what was found.
 fn found(check: &CheckResult) -> String {
-    let basis = check.basis.trials().map_or("exact".into(), |trials| counted(trials as usize, "trial"));
+    let basis = check.basis.trials().map_or("exact".into(), |trials| counted(trials as usize, "simulated trial"));
     match &check.checked {
         Checked::Claim(claim, Ok(answer)) if check.status == Status::Undecided => {
-            format!("{claim} is undecided: it is {}, too close to tell after {basis}", figures::answer(answer))
+            format!("{claim} is undecided: it is {}, and {basis} can't tell", figures::answer(answer))
         }
         Checked::Claim(claim, Ok(answer)) => {
             format!(
@@ -40,17 +40,36 @@ fn found(check: &CheckResult) -> String {
                 figures::answer(answer)
             )
         }
+        Checked::Claim(claim, Err(reason)) if check.status == Status::Unchecked => {
+            format!("{claim} could not be checked: {reason}")
+        }
         Checked::Claim(_, Err(reason)) => format!("not allowed: {reason}"),
         Checked::Row(row, against, verdict) => format!("{row} is {} against {against} ({basis})", verdict.words()),
     }
 }
 
+/// What drift calls a figure; where it can, the question that gives it.
+pub fn figure_name(figure: &Figure) -> String {
+    match figure {
+        Figure::Chance(name) => format!("P({name})"),
+        Figure::Kind(name, ..) => format!("the kind of {name}"),
+        Figure::Mean(name) => format!("mean({name})"),
+        Figure::Spread(name, from, to) => {
+            let [from, to] = [from, to].map(|share| (share * 1000.0).round() / 10.0);
+            format!("the spread of {name}, from percentile {from} to {to}")
+        }
+    }
+}
+
 /// What it was, what it is, and the change.
 fn movement(moved: &Drifted) -> [String; 3] {
-    let figure = if moved.is_chance { figures::percent } else { figures::amount };
-    let change = |now: Estimate| {
-        figures::change(now.less(moved.was), moved.is_chance) + if moved.is_chance { " points" } else { "" }
-    };
+    if let Figure::Kind(_, was, now) = moved.figure {
+        return [was.name().into(), now.name().into(), String::new()];
+    }
+    let is_chance = matches!(moved.figure, Figure::Chance(_));
+    let figure = if is_chance { figures::percent } else { figures::amount };
+    let change =
+        |now: Estimate| figures::change(now.less(moved.was), is_chance) + if is_chance { " points" } else { "" };
     [figure(moved.was), moved.now.map_or("gone".into(), figure), moved.now.map(change).unwrap_or_default()]
 }
 
@@ -72,7 +91,7 @@ pub fn findings(gate: &Gate) -> Vec<Finding> {
         severity: match check.status {
             Status::Passed => Severity::Pass,
             Status::NotAllowed => Severity::Notice,
-            Status::Failed | Status::Undecided => Severity::Failure,
+            Status::Failed | Status::Undecided | Status::Unchecked => Severity::Failure,
         },
         subject: titled(&check.title, &check.label),
         name: check.name.clone(),
@@ -81,23 +100,23 @@ pub fn findings(gate: &Gate) -> Vec<Finding> {
     });
     let mut findings: Vec<Finding> = errors.chain(checks).collect();
     let Some(drift) = &gate.drift else { return findings };
-    let mut add = |severity, key: &String, name: &str, message: String| {
-        let file = gate.files.get(key.split(Baseline::SEPARATOR).next().unwrap_or(key));
+    let mut add = |severity, key: &ResultKey, name: &str, message: String| {
+        let file = gate.files.get(&key.path);
         findings.push(Finding {
             severity,
-            subject: key.clone(),
+            subject: key.name.clone(),
             name: name.into(),
             message,
             place: file.map(|file| (file.clone(), 1)),
         });
     };
     for moved in &drift.drifted {
-        let [was, now, change] = movement(moved);
+        let ([was, now, change], name) = (movement(moved), figure_name(&moved.figure));
         add(
             Severity::Failure,
             &moved.key,
-            &format!("{} has not drifted", moved.question),
-            format!("{} was {was} and is {now} {change}", moved.question).trim().into(),
+            &format!("{name} has not drifted"),
+            format!("{name} was {was} and is {now} {change}").trim().into(),
         );
     }
     drift.gone.iter().for_each(|key| {
@@ -107,7 +126,7 @@ pub fn findings(gate: &Gate) -> Vec<Finding> {
         .new
         .iter()
         .for_each(|key| add(Severity::Notice, key, "A new result", "this result is not in the baseline".into()));
-    let moved: foldhash::HashSet<&String> = drift.drifted.iter().map(|moved| &moved.key).collect();
+    let moved: foldhash::HashSet<&ResultKey> = drift.drifted.iter().map(|moved| &moved.key).collect();
     drift
         .compared
         .iter()
@@ -125,6 +144,12 @@ pub fn summary(gate: &Gate) -> String {
         0 => parts.push(format!("{} passed", counted(decided, "check"))),
         failed => parts.push(format!("{failed} of {} failed", counted(decided, "check"))),
     }
+    let simulated = gate.checks.iter().filter(|check| check.basis.trials().is_some()).count();
+    if let Some(part) = parts.last_mut().filter(|_| simulated > 0) {
+        *part += &format!(" ({simulated} simulated)");
+    }
+    let skipped = gate.checks.len() - decided;
+    parts.extend((skipped > 0).then(|| format!("{skipped} skipped as not allowed")));
     if let Some(drift) = &gate.drift {
         parts.push(match drift.drifted.len() {
             0 => format!("nothing drifted in {}", counted(drift.compared.len(), "result")),
@@ -147,6 +172,7 @@ pub fn checks_table<'a>(checks: impl Iterator<Item = &'a CheckResult>, with_titl
             Status::Passed => Text::toned("passed", Tone::Good),
             Status::Failed => Text::toned("FAILED", Tone::Bad),
             Status::Undecided => Text::toned("UNDECIDED", Tone::Bad),
+            Status::Unchecked => Text::toned("UNCHECKED", Tone::Bad),
             Status::NotAllowed => Text::toned("skipped", Tone::Faint),
         };
         let cell = if with_titles { titled(&check.title, &check.label) } else { check.label.to_string() };
@@ -160,12 +186,13 @@ pub fn checks_table<'a>(checks: impl Iterator<Item = &'a CheckResult>, with_titl
 
 fn drift_tables(drift: &Drift) -> [(&'static str, Grid); 3] {
     let mut drifted = Grid::new(["Result", "Figure"]).figures(["Was", "Now", "Change"]);
-    drift
-        .drifted
-        .iter()
-        .for_each(|moved| drifted.row([moved.key.clone(), moved.question.clone()].into_iter().chain(movement(moved))));
-    let keys =
-        |keys: &[String]| Grid { rows: keys.iter().map(|key| vec![key.into()]).collect(), ..Grid::new(["Result"]) };
+    drift.drifted.iter().for_each(|moved| {
+        drifted.row([moved.key.name.clone(), figure_name(&moved.figure)].into_iter().chain(movement(moved)))
+    });
+    let keys = |keys: &[ResultKey]| Grid {
+        rows: keys.iter().map(|key| vec![(&key.name).into()]).collect(),
+        ..Grid::new(["Result"])
+    };
     [("Drift, largest first", drifted), ("Gone", keys(&drift.gone)), ("New", keys(&drift.new))]
 }
 

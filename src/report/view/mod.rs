@@ -5,6 +5,7 @@ pub mod card;
 pub mod comparison;
 pub mod explain;
 pub mod gate;
+pub mod in_force;
 pub mod odds_charts;
 pub mod sensitivity;
 pub mod solution;
@@ -12,8 +13,10 @@ pub mod story;
 pub mod sweep_charts;
 
 use super::{Document, Text, Tone, figures};
-use crate::analysis::{Basis, Difference, Results};
+use crate::analysis::{Answer, Basis, Difference, Results};
+use crate::procedure::Subject;
 use crate::scenario::Label;
+use crate::words::spoken;
 
 /// What `run` shows: a card for a lone result, and a grid for several of one attempt.
 pub fn results(results: &Results) -> Document {
@@ -38,7 +41,12 @@ fn opening(title: &str, label: &Label, attempt: &str, basis: Basis) -> Document 
 }
 
 fn tone(difference: &Difference) -> Tone {
-    difference.is_better().map_or(Tone::Faint, |is_better| if is_better { Tone::Good } else { Tone::Bad })
+    match difference.is_better() {
+        Some(true) => Tone::Good,
+        Some(false) => Tone::Bad,
+        None if difference.has_moved() => Tone::Plain,
+        None => Tone::Faint,
+    }
 }
 
 fn difference(difference: &Difference) -> Text {
@@ -46,16 +54,13 @@ fn difference(difference: &Difference) -> Text {
 }
 
 /// A column's heading for one of the figures that results are compared on: `P(success)` is "success".
-fn heading(question: &str) -> String {
-    let inside = |opening: &str| question.strip_prefix(opening)?.strip_suffix(')');
-    let is_name = |name: &&str| name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-    let mean = inside("mean(").and_then(|inner| match inner.strip_suffix(" given success") {
-        Some(name) => Some(name).filter(is_name).map(|name| format!("mean {name} if it works")),
-        None => Some(inner).filter(is_name).map(|name| format!("mean {name}")),
-    });
-    inside("P(")
-        .filter(is_name)
-        .map(str::to_owned)
-        .or(mean)
-        .map_or_else(|| question.to_owned(), |name| crate::words::spoken(&name))
+fn heading(answer: &Answer) -> String {
+    match &answer.subject {
+        Subject::Ending(name) => spoken(name),
+        Subject::Any(name) => format!("{} at all", spoken(name)),
+        Subject::Mean { name, if_it_works } => {
+            format!("mean {}{}", spoken(name), if *if_it_works { " if it works" } else { "" })
+        }
+        Subject::Other(text) => text.clone(),
+    }
 }

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::{difference, opening, titled, tone};
 use crate::analysis::{Change, Sensitivity};
 use crate::games::{Group, Value};
-use crate::procedure::language::Statistic;
+
 use crate::report::chart::{Chart, Mark, Plot, Scale};
 use crate::report::{Block, Document, Grid, figures};
 
@@ -25,14 +25,16 @@ fn said(change: &Change) -> String {
 }
 
 fn moving(result: &Sensitivity) -> impl Iterator<Item = &Change> {
-    result.changes.iter().filter(|change| change.difference.is_better().is_some())
+    result.changes.iter().filter(|change| change.difference.has_moved())
 }
 
 fn lead(result: &Sensitivity) -> String {
+    let largest = |is_counted: &dyn Fn(&Change) -> bool| {
+        let changes = moving(result).filter(|change| is_counted(change));
+        changes.reduce(|most, change| if change.difference.size() > most.difference.size() { change } else { most })
+    };
     let best = |is_spent: bool| {
-        let gains = moving(result)
-            .filter(|change| (change.group == Group::Spend) == is_spent && change.difference.gain() > 0.0);
-        gains.reduce(|best, change| if change.difference.gain() > best.difference.gain() { change } else { best })
+        largest(&|change| (change.group == Group::Spend) == is_spent && change.difference.is_better() == Some(true))
     };
     let now = format!("{} is {}", result.base.question, figures::answer(&result.base));
     let makes =
@@ -42,6 +44,10 @@ fn lead(result: &Sensitivity) -> String {
         (None, Some(change)) => {
             format!("{now}; nothing that you can spend helps, and the best change is {}.", makes(change))
         }
+        (None, None) if result.base.better.is_none() => match largest(&|_| true) {
+            Some(change) => format!("{now}, and the change that moves it most is {}.", makes(change)),
+            None => format!("{now}, and no single change moves it."),
+        },
         (None, None) => format!("{now}, and no single change improves on it."),
     }
 }
@@ -49,8 +55,13 @@ fn lead(result: &Sensitivity) -> String {
 pub fn sensitivity(result: &Sensitivity) -> Document {
     let mut document = opening(&result.title, &result.label, result.attempt, result.basis);
     document.add(Block::Lead(lead(result).into()));
+    if result.base.better.is_none() {
+        document.note(
+            "Nothing says whether more of this is better; `--maximize` or `--minimize` in place of `--ask` does.",
+        );
+    }
     document.add(Block::Charts(vec![tornado(result)]));
-    let change = if result.base.statistic == Statistic::Chance { "Points" } else { "Change" };
+    let change = if result.base.is_chance() { "Points" } else { "Change" };
     for (group, heading) in GROUPS {
         let mut grid = Grid::new([""]).figures([result.base.question.as_str(), change]).words([""]);
         for change in moving(result).filter(|change| change.group == group) {
@@ -75,8 +86,8 @@ pub fn sensitivity(result: &Sensitivity) -> Document {
 /// The largest effects, either way.
 pub fn tornado(result: &Sensitivity) -> Chart {
     let mut changes: Vec<&Change> = moving(result).collect();
-    changes.sort_by(|a, b| b.difference.gain().abs().total_cmp(&a.difference.gain().abs()));
-    let is_chance = result.base.statistic == Statistic::Chance;
+    changes.sort_by(|a, b| b.difference.size().total_cmp(&a.difference.size()));
+    let is_chance = result.base.is_chance();
     let marks = changes.into_iter().take(MOST_BARS).filter_map(|change| {
         let value = change.difference.change?.value * if is_chance { 100.0 } else { 1.0 };
         Some(Mark {

@@ -1,86 +1,196 @@
 //! The values that meet a claim, or that are best.
 
-use super::opening;
-use crate::analysis::{Aim, Candidate, Solution, Status};
+use super::{heading, opening, titled};
+use crate::analysis::{Answer, Candidate, Found, Solution, Status};
 use crate::games::Value;
+use crate::procedure::Better;
+use crate::report::chart::{Chart, Mark, Plot, Scale};
 use crate::report::{Block, Document, Grid, Text, Tone, figures};
-use crate::words::listed;
+use crate::words::{capitalised, counted, grouped, listed};
 
-/// "2, 4 to 7 or 9".
-pub fn runs(values: &[Value]) -> String {
-    let follows =
-        |a: &Value, b: &Value| matches!((a, b), (Value::Number(a), Value::Number(b)) if a.checked_add(1) == Some(*b));
-    let parts = values.chunk_by(follows).flat_map(|run| match run {
-        [first, _, .., last] => vec![format!("{first} to {last}")],
-        short => short.iter().map(Value::to_string).collect(),
+/// Of the combinations of several keys, the table shows at least the first number and at most the second.
+const BEST_FEW: usize = 6;
+const MOST_ROWS: usize = 20;
+
+/// "2, 4 to 7 or 9". Where only some values were tried, a run takes in those between.
+fn runs(solution: &Solution, is_in: impl Fn(&Candidate) -> bool) -> String {
+    let follows = |a: &Candidate, b: &Candidate| match (&a.values[0], &b.values[0]) {
+        (Value::Number(a), Value::Number(b)) => solution.is_partial || a.checked_add(1) == Some(*b),
+        _ => false,
+    };
+    let runs = solution.candidates.chunk_by(|a, b| is_in(a) == is_in(b) && follows(a, b)).filter(|run| is_in(&run[0]));
+    let parts = runs.flat_map(|run| match run {
+        [first, _, .., last] => vec![format!("{} to {}", first.values[0], last.values[0])],
+        short => short.iter().map(|each| each.values[0].to_string()).collect(),
     });
     listed(parts, "or")
 }
 
+/// "reagents = 1 and trigger = contact".
+fn choice(solution: &Solution, candidate: &Candidate) -> String {
+    listed(solution.keys.iter().zip(&candidate.values).map(|(key, value)| format!("{key} = {value}")), "and")
+}
+
+/// What was tried, where that was not every legal value.
+fn scope(solution: &Solution) -> String {
+    let ends = |at: usize| {
+        let numbers = solution.candidates.iter().filter_map(|each| match each.values[at] {
+            Value::Number(number) => Some(number),
+            _ => None,
+        });
+        Some(format!("{} from {} to {}", solution.keys[at], grouped(numbers.clone().min()?), grouped(numbers.max()?)))
+    };
+    let tried = counted(solution.candidates.len(), if solution.keys.len() == 1 { "value" } else { "choice" });
+    format!("the {tried} tried, with {}", listed((0..solution.keys.len()).filter_map(ends), "and"))
+}
+
+fn winners(solution: &Solution, (best, found): (&Candidate, &Found)) -> String {
+    let (count, claim) = (solution.answers().count(), solution.goal.claim.as_ref().map(|claim| claim.text()));
+    let chosen = match &solution.keys[..] {
+        [key] => format!("{key} = {}", runs(solution, |each| each.is_answer)),
+        _ => choice(solution, best),
+    };
+    let others = counted(count - 1, "other choice");
+    let (is_one_key, among) = (solution.keys.len() == 1, claim.map(|claim| format!(", among those for which {claim}")));
+    let among = among.unwrap_or_default();
+    match &found.aims[..] {
+        [] if is_one_key || count == 1 => format!("{} with {chosen}", claim.unwrap_or_default()),
+        [] => format!("{} with {chosen}, and with {others}", claim.unwrap_or_default()),
+        [aim] => {
+            let end = if aim.better == Some(Better::Less) { "lowest" } else { "highest" };
+            let tie = match count {
+                1 => String::new(),
+                _ if is_one_key => ", which tie".into(),
+                _ => format!(" (a tie with {others})"),
+            };
+            format!("{} is {end}, at {}, with {chosen}{tie}{among}", aim.question, figures::answer(aim))
+        }
+        aims => {
+            let both = listed(aims.iter().map(|aim| &aim.question), "and");
+            match count {
+                1 => format!("{} is best on both {both}{among}", capitalised(&chosen)),
+                _ => format!("{count} choices can't be beaten on both {both}{among}"),
+            }
+        }
+    }
+}
+
 fn lead(solution: &Solution) -> Text {
-    let (key, values, claim) =
-        (&solution.key, runs(&solution.values), solution.goal.claim.as_ref().map(|claim| claim.text()));
-    let answer_of = |candidate: &Candidate, first: bool| {
-        let answers = candidate.answers.as_ref().ok()?;
-        (if first { answers.first() } else { answers.last() }).map(figures::answer)
+    let which = match &solution.keys[..] {
+        _ if solution.is_partial => format!("None of {},", scope(solution)),
+        [key] => format!("No value of {key}"),
+        keys => format!("No choice of {}", listed(keys, "and")),
     };
-    let winner = solution.candidates.iter().find(|candidate| solution.values.first() == Some(&candidate.value));
-    let text = match (winner, &solution.goal.best, claim) {
-        (Some(winner), Some((aim, asked)), claim) => {
-            let among = claim.map(|claim| format!(", among the values for which {claim}")).unwrap_or_default();
-            let (end, figure) =
-                (if *aim == Aim::Most { "highest" } else { "lowest" }, answer_of(winner, false).unwrap_or_default());
-            let tie = if solution.values.len() > 1 { ", which tie" } else { "" };
-            format!("{} is {end}, at {figure}, with {key} = {values}{tie}{among}.", asked.text())
-        }
-        (Some(_), None, claim) => format!("{} with {key} = {values}.", claim.unwrap_or_default()),
-        (None, _, Some(claim)) => {
-            let nearest = solution.nearest.map(|index| &solution.candidates[index]);
-            let miss = nearest.and_then(|near| {
-                Some(format!("; the nearest miss is {key} = {}, at {}", near.value, answer_of(near, true)?))
+    let best = solution.ranked().into_iter().next().filter(|(best, _)| best.is_answer);
+    let undecided = solution.allowed().filter(|(_, found)| found.status() == Some(Status::Undecided)).count();
+    let mut text = match (best, &solution.goal.claim) {
+        (Some(best), _) if solution.is_partial => format!("{}, of {}", winners(solution, best), scope(solution)),
+        (Some(best), _) => winners(solution, best),
+        (None, Some(claim)) => {
+            let miss = solution.nearest_miss().and_then(|(near, found)| {
+                let figure = figures::answer(&found.claim.as_ref()?.0);
+                Some(format!("; the nearest miss is {}, at {figure}", choice(solution, near)))
             });
-            format!("No value of {key} gives {claim}{}.", miss.unwrap_or_default())
+            let gives = if undecided > 0 { "is sure to give" } else { "gives" };
+            format!("{which} {gives} {}{}", claim.text(), miss.unwrap_or_default())
         }
-        (None, _, None) => format!("The question is undefined for every value of {key}."),
+        (None, None) => format!("{which} gives the question an answer"),
     };
-    Text::toned(text, if winner.is_some() { Tone::Good } else { Tone::Bad })
+    if solution.basis.trials().is_some() {
+        text += &if undecided > 0 { format!(" (simulated; {undecided} undecided)") } else { " (simulated)".into() };
+    }
+    Text::toned(text + ".", if best.is_some() { Tone::Good } else { Tone::Bad })
+}
+
+/// The values of one key in their order, or the best few combinations of several.
+fn shown(solution: &Solution) -> Vec<(&Candidate, &Found)> {
+    if solution.keys.len() == 1 {
+        let all: Vec<_> = solution.allowed().collect();
+        let nearest = solution.nearest_miss().map(|(nearest, _)| &nearest.values);
+        let mark = |(candidate, found): &(&Candidate, &Found)| {
+            (candidate.is_answer, found.status(), Some(&candidate.values) == nearest)
+        };
+        // Of a long search, only the ends and the values around each turning point tell anything.
+        let tells = |at: usize| {
+            let around = &all[at.saturating_sub(3)..all.len().min(at + 4)];
+            at == 0 || at + 1 == all.len() || around.iter().any(|other| mark(other) != mark(&all[at]))
+        };
+        return (0..all.len()).filter(|&at| !solution.is_partial || tells(at)).map(|at| all[at]).collect();
+    }
+    let answers = solution.answers().count();
+    let rows = if solution.goal.aims.len() > 1 && answers > 0 { answers } else { answers.max(BEST_FEW) };
+    solution.ranked().into_iter().take(rows.min(MOST_ROWS)).collect()
 }
 
 pub fn solution(solution: &Solution) -> Document {
     let mut document = opening(&solution.title, &solution.label, solution.attempt, solution.basis);
     document.add(Block::Lead(lead(solution)));
-    let allowed =
-        || solution.candidates.iter().filter_map(|candidate| Some((candidate, candidate.answers.as_ref().ok()?)));
-    let questions =
-        allowed().next().into_iter().flat_map(|(_, answers)| answers).map(|answer| answer.question.as_str());
-    let mut grid = Grid::new([solution.key.as_str()]).figures(questions).words([""]);
-    for (candidate, answers) in allowed() {
-        let verdict = match candidate.status {
-            _ if solution.values.contains(&candidate.value) => {
-                Text::toned(if solution.goal.best.is_some() { "best" } else { "meets it" }, Tone::Good)
+    let rows = shown(solution);
+    let questions = rows.first().into_iter().flat_map(|(_, found)| found.answers()).map(|answer| &answer.question);
+    let mut grid = Grid::new(&solution.keys).figures(questions).words([""]);
+    for (candidate, found) in &rows {
+        let verdict = match found.status() {
+            _ if candidate.is_answer => {
+                Text::toned(["meets it", "best", "unbeaten"][found.aims.len().min(2)], Tone::Good)
             }
             Some(Status::Passed) => "meets it".into(),
-            Some(Status::Undecided) => Text::toned("too close to tell", Tone::Warning),
+            Some(Status::Undecided) => Text::toned("undecided", Tone::Warning),
             _ => Text::default(),
         };
-        grid.row(
-            [candidate.value.to_string().into()]
-                .into_iter()
-                .chain(answers.iter().map(|answer| figures::answer(answer).into()))
-                .chain([verdict]),
-        );
+        let cells = candidate.values.iter().map(Value::to_string).chain(found.answers().map(figures::answer));
+        grid.row(cells.map(Text::from).chain([verdict]));
     }
     document.add(Block::Table(grid));
 
-    let refused: Vec<(&Value, &String)> =
-        solution.candidates.iter().filter_map(|each| Some((&each.value, each.answers.as_ref().err()?))).collect();
-    if let Some((first, reason)) = refused.first() {
-        let values: Vec<Value> = refused.iter().map(|(value, _)| (*value).clone()).collect();
-        document.note(format!("Not allowed: {}. For {first}, {reason}.", runs(&values)));
+    let mut refused = solution.candidates.iter().filter_map(|each| Some((each, each.found.as_ref().err()?)));
+    let allowed = solution.allowed().count();
+    if rows.len() < allowed {
+        document.note(format!("These are {} of {allowed}; `--format csv` has them all.", rows.len()));
     }
-    if let (true, [first, .., last]) = (solution.is_partial, &solution.candidates[..]) {
-        document
-            .note(format!("Tried {} to {}; `--for {}=LOW..HIGH` tries others.", first.value, last.value, solution.key));
+    match (refused.next(), &solution.keys[..]) {
+        (Some((first, reason)), [_]) => {
+            let values = runs(solution, |each| each.found.is_err());
+            document.note(format!("Not allowed: {values}. For {}, {reason}.", first.values[0]));
+        }
+        (Some((_, reason)), _) => {
+            document.note(format!("Not allowed: {}. For the first, {reason}.", counted(refused.count() + 1, "choice")))
+        }
+        _ => {}
+    }
+    if solution.is_partial {
+        document.note("`--for KEY=LOW..HIGH` tries every value in a range.");
     }
     document
+}
+
+/// One figure against the other where there are two, and otherwise the best few.
+pub fn chart(solution: &Solution) -> Chart {
+    let scale = |answer: &Answer| Scale { title: capitalised(&heading(answer)), is_chance: answer.is_chance() };
+    let mark = |candidate: &Candidate, answer: &Answer| {
+        let label = candidate.values.iter().map(Value::to_string).collect::<Vec<_>>().join(", ");
+        let tone = if candidate.is_answer { Tone::Good } else { Tone::Faint };
+        Some(Mark { label, value: answer.estimate()?.value, figure: figures::answer(answer), tone })
+    };
+    let last_two = |found: &'_ Found| -> Option<[Answer; 2]> {
+        found.answers().cloned().collect::<Vec<_>>().last_chunk().cloned()
+    };
+    let ranked = solution.ranked();
+    let (title, plot) = match ranked.first().and_then(|(_, found)| last_two(found)) {
+        Some([up, across]) => {
+            let point = |(candidate, found): &(&Candidate, &Found)| {
+                let [up, across] = last_two(found)?;
+                Some((across.estimate()?.value, mark(candidate, &up)?))
+            };
+            let points = ranked.iter().filter_map(point).collect();
+            ("▲ marks the best choices", Plot::Scatter { x: scale(&across), y: scale(&up), points })
+        }
+        None => {
+            let answers = || ranked.iter().filter_map(|(candidate, found)| Some((candidate, found.answers().last()?)));
+            let marks = answers().filter_map(|(candidate, answer)| mark(candidate, answer)).take(MOST_ROWS).collect();
+            let scale = answers().next().map_or(Scale::amount(""), |(_, answer)| scale(answer));
+            ("The best choices", Plot::Bars { scale, marks, is_logarithmic: false })
+        }
+    };
+    let subtitle = format!("{} · {}", solution.keys.join(", "), titled(&solution.title, &solution.label));
+    Chart { name: "solve".into(), title: title.into(), subtitle, plot }
 }

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 
 use super::comparison::{planes, rows_of, varied};
 use super::heading;
-use crate::analysis::{Answer, CellOdds};
+use crate::analysis::{Answer, CellOdds, Odds};
 use crate::games::Value;
-use crate::procedure::language::Statistic;
+
 use crate::report::chart::{Chart, Curve, Mark, Plot, Scale};
 use crate::report::{Tone, figures};
 use crate::words::capitalised;
@@ -17,8 +17,7 @@ const MOST_BARS: usize = 30;
 
 fn mark(label: String, answer: Option<&Answer>) -> Mark {
     let estimate = answer.and_then(Answer::estimate);
-    let is_chance = answer.is_some_and(|answer| answer.statistic == Statistic::Chance);
-    let figure = estimate.map_or("–".into(), if is_chance { figures::bare_percent } else { figures::bare_amount });
+    let figure = answer.filter(|_| estimate.is_some()).map_or("–".into(), figures::bare_answer);
     Mark { label, value: estimate.map_or(f64::NAN, |estimate| estimate.value), figure, tone: Tone::Plain }
 }
 
@@ -32,25 +31,18 @@ pub fn charts(members: &[&CellOdds]) -> Vec<Chart> {
     }
     let figures: Vec<Vec<Answer>> =
         members.iter().map(|cell| cell.odds.as_ref().map(|odds| odds.compared(&[])).unwrap_or_default()).collect();
-    let moves = |question: &str| {
-        let differences = members.iter().flat_map(|cell| &cell.differences);
-        question == "P(success)"
-            || differences.filter(|each| each.answer.question == question).any(|each| each.is_better().is_some())
+    let moves = |(index, answer): &(usize, &Answer)| {
+        let mut differences = members.iter().flat_map(|cell| &cell.differences);
+        *index == 0 || differences.any(|each| each.answer.subject == answer.subject && each.has_moved())
     };
-    let questions = figures
-        .iter()
-        .find(|answers| !answers.is_empty())
-        .into_iter()
-        .flatten()
-        .filter(|answer| moves(&answer.question));
+    let questions = figures.iter().find(|answers| !answers.is_empty()).into_iter().flatten().enumerate().filter(moves);
     let chart = |(index, like): (usize, &Answer)| {
-        let answers = figures.iter().map(|answers| answers.iter().find(|answer| answer.question == like.question));
-        let scale =
-            Scale { title: capitalised(&heading(&like.question)), is_chance: like.statistic == Statistic::Chance };
+        let answers = figures.iter().map(|answers| answers.iter().find(|answer| answer.subject == like.subject));
+        let scale = Scale { title: capitalised(&heading(like)), is_chance: like.is_chance() };
         let (title, subtitle, plot) = plot(members, answers.collect(), scale);
         Chart { name: format!("sweep-{}", index + 1), title, subtitle, plot }
     };
-    questions.enumerate().map(chart).collect()
+    questions.map(|(_, answer)| answer).enumerate().map(chart).collect()
 }
 
 fn plot(members: &[&CellOdds], answers: Vec<Option<&Answer>>, scale: Scale) -> (String, String, Plot) {
@@ -92,16 +84,20 @@ fn plot(members: &[&CellOdds], answers: Vec<Option<&Answer>>, scale: Scale) -> (
 fn heat_maps(members: &[&CellOdds]) -> Vec<Chart> {
     let chart = |(index, (name, cells)): (usize, (&String, &Vec<&CellOdds>))| {
         let (down, across, rows) = rows_of(cells);
+        let like = cells.iter().find_map(|cell| cell.odds.as_ref().ok()).map(Odds::headline);
         let mark = |cell: &&CellOdds| {
-            let success = cell.odds.as_ref().ok().map(|odds| odds.success());
-            let (value, figure) =
-                success.map_or((f64::NAN, "–".into()), |chance| (chance.value, figures::short_percent(chance)));
+            let headline = cell.odds.as_ref().ok().and_then(|odds| odds.figure(&like.as_ref()?.subject));
+            let (value, figure) = match headline.and_then(|answer| Some((answer.estimate()?, answer.is_chance()))) {
+                Some((chance, true)) => (chance.value, figures::short_percent(chance)),
+                Some((amount, false)) => (amount.value, figures::plain_amount(amount.value)),
+                None => (f64::NAN, "–".into()),
+            };
             Mark { label: varied(cell, 0), value, figure, tone: Tone::Plain }
         };
         let rows = rows.map(|row| (varied(row[0], 1), row.iter().map(mark).collect())).collect();
         Chart {
             name: format!("sweep-{}", index + 1),
-            title: format!("Success by {down} and {across}"),
+            title: format!("{} by {down} and {across}", capitalised(&like.as_ref().map_or("success".into(), heading))),
             subtitle: if name.is_empty() { cells[0].title.clone() } else { format!("{name} · {}", cells[0].title) },
             plot: Plot::HeatMap { x: across.to_owned(), y: down.to_owned(), rows },
         }

@@ -1,0 +1,78 @@
+//! A question and its answer.
+
+use super::estimate::Confidence;
+use super::{Distribution, Estimate};
+use crate::procedure::language::{Arithmetic, Combination, Statistic};
+use crate::procedure::{Better, Subject};
+
+/// A question and its answer.
+#[derive(Debug, Clone)]
+pub struct Answer {
+    /// As it was asked.
+    pub question: String,
+    /// Which way a crafter wants it to move, if that is known.
+    pub better: Option<Better>,
+    pub(crate) subject: Subject,
+    pub(super) parts: Vec<(Statistic, Distribution)>,
+    pub(super) combination: Combination,
+}
+
+impl Answer {
+    /// The answer to a question of one part.
+    pub(super) fn of(question: String, subject: Subject, better: Option<Better>, of: Distribution) -> Self {
+        let statistic = if matches!(subject, Subject::Mean { .. }) { Statistic::Mean } else { Statistic::Chance };
+        Self { question, better, subject, parts: vec![(statistic, of)], combination: Combination::Part(0) }
+    }
+
+    /// The answer, with a 95% interval; none if it is given a condition that never held, or divides by 0.
+    pub fn estimate(&self) -> Option<Estimate> {
+        self.estimate_with(Confidence::usual())
+    }
+
+    pub(super) fn estimate_with(&self, confidence: Confidence) -> Option<Estimate> {
+        self.work_out(&self.combination, confidence)
+    }
+
+    fn work_out(&self, combination: &Combination, confidence: Confidence) -> Option<Estimate> {
+        match combination {
+            Combination::Part(index) => self.parts[*index].1.estimate(self.parts[*index].0, confidence),
+            Combination::Number(number) => Some(Estimate::exact(*number)),
+            Combination::Of(how, pair) => {
+                self.work_out(&pair[0], confidence)?.combined(*how, self.work_out(&pair[1], confidence)?)
+            }
+        }
+    }
+
+    /// The two figures that it holds against each other, if it is a claim's.
+    pub(crate) fn sides(&self) -> Option<[Answer; 2]> {
+        let Combination::Of(Arithmetic::Against, pair) = &self.combination else { return None };
+        Some(pair.clone().map(|combination| Self { combination, ..self.clone() }))
+    }
+
+    /// What kind of figure it is. Any combination is an amount, as a mean is.
+    pub(crate) fn statistic(&self) -> Statistic {
+        if let Combination::Part(index) = self.combination { self.parts[index].0 } else { Statistic::Mean }
+    }
+
+    pub(crate) fn is_chance(&self) -> bool {
+        self.statistic() == Statistic::Chance
+    }
+
+    pub(super) fn is_counted(&self) -> bool {
+        self.parts.iter().any(|(_, distribution)| distribution.is_counted())
+    }
+}
+
+impl Estimate {
+    /// The interval holds all that the two intervals allow, so it is honest however their errors go together.
+    pub(super) fn combined(self, how: Arithmetic, other: Self) -> Option<Self> {
+        let value = Some(how.apply(self.value, other.value)).filter(|value| value.is_finite())?;
+        let corners = [self.low, self.high].map(|a| [other.low, other.high].map(|b| how.apply(a, b)));
+        let corners = corners.as_flattened().iter().copied();
+        let (low, high) = match how {
+            Arithmetic::Divide if other.low <= 0.0 && other.high >= 0.0 => (f64::NEG_INFINITY, f64::INFINITY),
+            _ => (corners.clone().fold(value, f64::min), corners.fold(value, f64::max)),
+        };
+        Some(Self { value, low, high, trials: self.trials.into_iter().chain(other.trials).min() })
+    }
+}

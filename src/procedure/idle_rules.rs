@@ -1,0 +1,268 @@
+//! Refuses a house rule that sets something to no purpose, and finds the step where it would work.
+//!
+//! There are two such slips: the game overwrites the value before anything has read it, or the game has already
+//! acted on it, so that only the figure reported would change.
+
+use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
+
+use super::{Binding, Builder, HouseRule, Kind, Label, Role, Scene, Stmt, Timing, Var};
+use crate::problem::Problem;
+use crate::words::listed;
+
+/// What can become of a variable's value, on the paths from some point.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+struct Fate {
+    /// Something reads it, or a rule replaces it, which is the rule's own business.
+    is_read: bool,
+    /// It lasts until the attempt succeeds.
+    is_kept: bool,
+    /// It lasts until the game ends the attempt early.
+    ends_early: bool,
+    /// It lasts until a house rule ends the attempt.
+    ends_by_rule: bool,
+    /// The game overwrites it in this step.
+    lost_in: Option<&'static str>,
+}
+
+impl Fate {
+    fn or(self, other: Self) -> Self {
+        Self {
+            is_read: self.is_read || other.is_read,
+            is_kept: self.is_kept || other.is_kept,
+            ends_early: self.ends_early || other.ends_early,
+            ends_by_rule: self.ends_by_rule || other.ends_by_rule,
+            lost_in: self.lost_in.or(other.lost_in),
+        }
+    }
+}
+
+/// Whose statements these are.
+#[derive(Clone, Copy)]
+enum Author {
+    /// The game's, in this step.
+    Game(&'static str),
+    /// The house rule's at this position in the list.
+    Rule(usize),
+    /// The game's, but following from a rule's change.
+    Consequence,
+}
+
+/// A point at which the variable's fate is noted.
+#[derive(Clone, Copy)]
+enum Point {
+    Hook(Timing, &'static str),
+    /// The start of one firing of a rule.
+    Firing,
+    /// Just after a rule sets the variable.
+    Setting(usize),
+}
+
+/// Follows one variable backwards through an attempt.
+struct Tracer {
+    var: Var,
+    exit: Label,
+    open: Vec<(Label, Fate)>,
+    /// The fate at the start of each loop's round, by the loop's address, as the last pass found it.
+    rounds: HashMap<usize, Fate>,
+    is_settled: bool,
+    points: Vec<(Point, Fate)>,
+}
+
+fn reads(stmt: &Stmt, test: impl Fn(Var) -> bool) -> bool {
+    let mut found = false;
+    stmt.expressions().iter().for_each(|expr| expr.each_var(&mut |var| found |= test(var)));
+    found
+}
+
+impl Tracer {
+    /// The points in the order that they are written.
+    fn trace(var: Var, body: &[Stmt], exit: Label) -> Vec<(Point, Fate)> {
+        let (open, rounds, points) = Default::default();
+        let mut tracer = Self { var, exit, open, rounds, is_settled: false, points };
+        while !std::mem::replace(&mut tracer.is_settled, true) {
+            tracer.points.clear();
+            tracer.list(body, Fate { is_kept: true, ..Fate::default() }, Author::Game(super::START.name));
+        }
+        tracer.points.reverse();
+        tracer.points
+    }
+
+    fn list(&mut self, body: &[Stmt], after: Fate, author: Author) -> Fate {
+        body.iter().rev().fold(after, |after, stmt| self.statement(stmt, after, author))
+    }
+
+    fn statement(&mut self, stmt: &Stmt, after: Fate, author: Author) -> Fate {
+        let is_read = reads(stmt, |var| var == self.var);
+        let before = match stmt {
+            Stmt::Set(..) | Stmt::Draw(_) if stmt.targets().contains(&self.var) => {
+                if let Author::Rule(rule) = author {
+                    self.points.push((Point::Setting(rule), after));
+                }
+                return match author {
+                    // Adding to a value passes it on.
+                    _ if is_read => after,
+                    Author::Game(step) => Fate { lost_in: Some(step), ..Fate::default() },
+                    _ => Fate { is_read: true, ..Fate::default() },
+                };
+            }
+            Stmt::If(_, yes, no) => self.list(no, after, author).or(self.list(yes, after, author)),
+            Stmt::Block(label, body) => {
+                self.open.push((*label, after));
+                let before = self.list(body, after, author);
+                self.open.pop();
+                before
+            }
+            Stmt::Leave(label) if *label == self.exit => {
+                let ends_by_rule = matches!(author, Author::Rule(_));
+                Fate { ends_by_rule, ends_early: !ends_by_rule, ..Fate::default() }
+            }
+            Stmt::Leave(label) => self.open.iter().rfind(|(open, _)| open == label).map_or(after, |(_, fate)| *fate),
+            Stmt::Loop(repeat) => {
+                let address = std::ptr::from_ref(stmt).addr();
+                let known = self.rounds.get(&address).copied().unwrap_or_default();
+                let head = known.or(self.list(&repeat.body, known.or(after), author));
+                self.is_settled &= head == known;
+                self.rounds.insert(address, head);
+                head
+            }
+            Stmt::Scene(Scene::Step(step), body) => {
+                self.points.push((Point::Hook(Timing::After, step), after));
+                let before = self.list(body, after, Author::Game(step));
+                self.points.push((Point::Hook(Timing::Before, step), before));
+                before
+            }
+            Stmt::Scene(Scene::HouseRule { index, .. }, body) => {
+                let before = self.list(body, after, Author::Rule(*index));
+                self.points.push((Point::Firing, before));
+                before
+            }
+            Stmt::Scene(_, body) => self.list(body, after, Author::Consequence),
+            _ => after,
+        };
+        Fate { is_read: before.is_read || is_read, ..before }
+    }
+}
+
+/// The game's own statements, without those of house rules.
+fn games_own<'a>(body: &'a [Stmt], found: &mut Vec<&'a Stmt>) {
+    for stmt in body.iter().filter(|stmt| !matches!(stmt, Stmt::Scene(Scene::HouseRule { .. }, _))) {
+        found.push(stmt);
+        stmt.bodies().into_iter().for_each(|inner| games_own(inner, found));
+    }
+}
+
+/// What the game does with a variable that a rule sets.
+struct Use<'a> {
+    name: &'a str,
+    /// Whether other things depend on it, so that changing it afterwards leaves them behind.
+    is_acted_on: bool,
+    /// Whether the steps set it, or only read it as they do a pool.
+    is_set_by_steps: bool,
+    /// The other names that are worked out from it.
+    followers: Vec<&'a str>,
+}
+
+impl Builder<'_> {
+    /// Notes a problem for each statement of a house rule that can't do what it says.
+    pub(super) fn refuse_idle_rules(&mut self) {
+        let mut game = Vec::new();
+        games_own(&self.procedure.body, &mut game);
+        let mut problems = Vec::new();
+        let assigned: indexmap::IndexSet<&str> = self.rules.iter().flat_map(|rule| rule.script.assigned()).collect();
+        for &name in &assigned {
+            let Some(&Binding::Variable(var)) = self.procedure.names.get(name) else { continue };
+            if !game.iter().any(|stmt| stmt.targets().contains(&var) || reads(stmt, |read| read == var)) {
+                continue;
+            }
+            let usage = self.use_of(name, var, &game);
+            let points = Tracer::trace(var, &self.procedure.body, self.procedure.exit);
+            // A statement is idle only if it is so in every pass of its step.
+            let (mut verdicts, mut ordinal) = (IndexMap::<(usize, usize), Option<Problem>>::new(), 0);
+            for (at, &(point, fate)) in points.iter().enumerate() {
+                match point {
+                    Point::Firing => ordinal = 0,
+                    Point::Setting(rule) => {
+                        let problem = self.fault_with(&self.rules[rule], &usage, fate).map(|message| {
+                            let problem = self.rules[rule].script.problem_setting(name, ordinal, message);
+                            problem.remedy(remedy(&usage, &points, at))
+                        });
+                        let verdict = verdicts.entry((rule, ordinal)).or_insert(problem.clone());
+                        *verdict = verdict.take().filter(|_| problem.is_some());
+                        ordinal += 1;
+                    }
+                    Point::Hook(..) => {}
+                }
+            }
+            problems.extend(verdicts.into_values().flatten());
+        }
+        problems.into_iter().for_each(|problem| self.problems.add(problem));
+    }
+
+    fn use_of<'a>(&'a self, name: &'a str, var: Var, game: &[&Stmt]) -> Use<'a> {
+        let mut following = HashSet::from_iter([var]);
+        while let Some(stmt) = game.iter().find(|stmt| {
+            reads(stmt, |read| following.contains(&read)) && stmt.targets().iter().any(|set| !following.contains(set))
+        }) {
+            following.extend(stmt.targets());
+        }
+        let followers = self.procedure.names.iter().filter(|(other, binding)| {
+            *other != name && matches!(binding, Binding::Variable(other) if following.contains(other))
+        });
+        let followers: Vec<&str> = followers.map(|(name, _)| name.as_str()).collect();
+        let is_acted_on = match self.procedure.metrics.iter().find(|(_, own)| *own == var) {
+            // More time can be spent at any point.
+            Some((metric, _)) => !followers.is_empty() && metric.role != Some(Role::Time),
+            None => !self.carry.passes_on(var) && game.iter().any(|stmt| reads(stmt, |read| read == var)),
+        };
+        let sets = |stmt: &Stmt| stmt.targets().contains(&var);
+        let mut steps = Vec::new();
+        for stmt in game.iter().filter(|stmt| matches!(stmt, Stmt::Scene(Scene::Step(_), _))) {
+            games_own(std::slice::from_ref(stmt), &mut steps);
+        }
+        Use { name, is_acted_on, is_set_by_steps: steps.into_iter().any(sets), followers }
+    }
+
+    /// Why it is no use for this rule to set a variable that has this fate.
+    fn fault_with(&self, rule: &HouseRule, usage: &Use, fate: Fate) -> Option<String> {
+        let Use { name, .. } = usage;
+        let is_part_of_an_ending = fate == Fate { ends_by_rule: true, ..Fate::default() };
+        if fate.is_read || is_part_of_an_ending {
+            return None;
+        }
+        let endings = self.procedure.outcomes.iter().map(|outcome| &*outcome.name);
+        let mut endings = endings.chain(Kind::ALL.map(Kind::name)).chain(["outcome"]);
+        let is_for_an_ending = fate.ends_early && endings.any(|ending| rule.script.reads(ending));
+        // With other inputs, a step that repeats would read its pool again.
+        let may_come_again =
+            !usage.is_set_by_steps && self.steps.iter().any(|step| step.name == rule.step && step.repeats);
+        // A rule may correct a metric if it sees to what follows from it too.
+        let is_a_correction = self.procedure.metrics.iter().any(|(metric, _)| metric.name == *name)
+            && rule.script.assigned().any(|other| usage.followers.contains(&other));
+        match fate.lost_in {
+            Some(step) if !fate.is_kept => (!is_for_an_ending)
+                .then(|| format!("this has no effect, because the step `{step}` sets `{name}` afresh later on")),
+            _ => (usage.is_acted_on && !may_come_again && !is_a_correction).then(|| {
+                format!("the game has acted on `{name}` by now, so this would change only the figure reported")
+            }),
+        }
+    }
+}
+
+/// Names the nearest hook at which a change would count, for the statement at this one of the points.
+fn remedy(usage: &Use, points: &[(Point, Fate)], at: usize) -> String {
+    let ((earlier, later), (_, fate)) = (points.split_at(at), points[at]);
+    let works = |(point, fate): &(Point, Fate)| match point {
+        Point::Hook(timing, step) if fate.is_read || fate.is_kept && !usage.is_acted_on => Some((*timing, *step)),
+        _ => None,
+    };
+    let later =
+        later.iter().filter(|(point, _)| fate.lost_in.is_some() && matches!(point, Point::Hook(Timing::After, _)));
+    let followers = listed(usage.followers.iter().map(|name| format!("`{name}`")), "or");
+    let alternative = format!("change what follows from it: {followers}");
+    match later.chain(earlier.iter().rev()).find_map(works) {
+        Some((timing, step)) => format!("attach the rule with `{} = \"{step}\"`", timing.key()),
+        None if usage.followers.is_empty() => "replace the step, with `instead_of`".into(),
+        None => format!("one step both sets and uses it, so {alternative}"),
+    }
+}

@@ -1,0 +1,102 @@
+//! The small cases in `tests/answers`, whose values were worked out without this code.
+//!
+//! A case has a `scenario`, or a custom game's `procedure` with `more` keys, which is saved as `s.toml` beside any
+//! `files`. It then gives the `value` of a question to `ask` by both methods, or the `rows` of `balance`, or the `exit`
+//! code of a `command`, run after any `first` command.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::support::*;
+
+type Files = BTreeMap<String, String>;
+
+#[derive(Deserialize)]
+struct Topic {
+    #[serde(default)]
+    files: Files,
+    case: Vec<Case>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Case {
+    name: String,
+    scenario: Option<String>,
+    procedure: String,
+    more: String,
+    files: Files,
+    first: Option<String>,
+    command: Option<String>,
+    exit: Option<i32>,
+    rows: BTreeMap<String, Row>,
+    ask: String,
+    value: f64,
+    /// Whether a refusal is as good as the value.
+    or_refused: bool,
+}
+
+#[derive(Deserialize)]
+struct Row {
+    /// For each variant.
+    verdict: Vec<String>,
+    #[serde(default)]
+    advantage: Vec<f64>,
+}
+
+impl Case {
+    fn check(&self, files: &Files) {
+        let name = &self.name;
+        let folder = Folder::with("s.toml", self.scenario.clone().unwrap_or(custom(&self.procedure) + &self.more));
+        files.iter().chain(&self.files).for_each(|(name, text)| folder.write(name, text));
+        self.first.iter().for_each(|first| drop(folder.run(first).ok()));
+        if let Some(exit) = self.exit {
+            let output = folder.run(self.command.as_deref().unwrap_or("run s.toml --exact"));
+            assert_eq!(output.code, Some(exit), "{name}\n{}{}", output.out, output.err);
+        } else if self.rows.is_empty() {
+            self.check_answer(&folder);
+        } else {
+            self.check_rows(&folder);
+        }
+    }
+
+    fn check_answer(&self, folder: &Folder) {
+        for method in ["--exact", "--trials 500k"] {
+            let command = format!("{} {method} --format json", self.command.as_deref().unwrap_or("run s.toml"));
+            let output = Output::of(folder.command(&command).args(["--ask", &self.ask]));
+            if self.or_refused && output.code == Some(2) {
+                return assert_says(&output.err, &["help:"]);
+            }
+            let answer = &output.json()["results"][0]["answers"][0];
+            let [value, low, high] = ["value", "low", "high"].map(|key| answer[key].as_f64().unwrap());
+            let room = 1e-9 * self.value.abs().max(1.0) + 1.5 * (high - low);
+            assert!((value - self.value).abs() <= room, "{} {method}: {value}", self.name);
+        }
+    }
+
+    fn check_rows(&self, folder: &Folder) {
+        let json = folder.run("balance s.toml --format json").json();
+        for (name, expected) in &self.rows {
+            let results = json["results"].as_array().unwrap();
+            let found: Vec<_> = results.iter().map(|result| find(&result["rows"], "row", name)).collect();
+            let verdicts: Vec<&str> = found.iter().map(|row| row["verdict"].as_str().unwrap()).collect();
+            assert_eq!(verdicts, expected.verdict, "{}", self.name);
+            for (row, advantage) in found.iter().zip(&expected.advantage) {
+                assert_close(row["advantage"].as_f64().unwrap(), *advantage, 1e-6);
+            }
+        }
+    }
+}
+
+fn check_topic(name: &str) {
+    let text = std::fs::read_to_string(in_project(&format!("tests/answers/{name}.toml"))).unwrap();
+    let topic: Topic = toml::from_str(&text).unwrap();
+    assert!(!topic.case.is_empty());
+    topic.case.iter().for_each(|case| case.check(&topic.files));
+}
+
+#[test]
+fn series_gates_and_house_rules_say_what_is_so() {
+    check_topic("truth");
+}
