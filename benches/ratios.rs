@@ -1,6 +1,7 @@
 //! Prints the tables in `docs/performance.md`: craftodds beside what people would use instead, all in one run.
 //!
-//! The Python peers need `pip install numpy numba icepool`.
+//! The Python peers need `pip install numpy numba icepool`. `CRAFTODDS_FIRST_RELEASE` is the path of a build of
+//! version 0.1.0. Words after `--` choose sections.
 
 mod support;
 
@@ -109,6 +110,14 @@ fn beside_itself() {
     row("`run --exact` on shadowrun, whole process", "`--version`", times);
 }
 
+fn beside_first_release() {
+    let Some(first) = std::env::var_os("CRAFTODDS_FIRST_RELEASE") else { return };
+    heading("Beside version 0.1.0, whole process");
+    let (what, arguments) = ("`balance` of five triggers for three crafters", "balance five-triggers.toml");
+    let theirs = || output_of(&mut command_of(first.as_ref(), arguments));
+    row(what, "0.1.0", best(20, || [seconds(|| craftodds(arguments)), seconds(theirs)]));
+}
+
 fn live_page() {
     heading("A change on the live page, request to response");
     let page = Page::start();
@@ -123,8 +132,14 @@ fn live_page() {
 }
 
 fn main() {
-    beside_per_die();
-    beside_python();
-    beside_itself();
-    live_page();
+    let sections: [(&str, fn()); 5] = [
+        ("per_die", beside_per_die),
+        ("python", beside_python),
+        ("itself", beside_itself),
+        ("first_release", beside_first_release),
+        ("page", live_page),
+    ];
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|word| word == name);
+    sections.iter().filter(|(name, _)| is_wanted(name)).for_each(|(_, section)| section());
 }

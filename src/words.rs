@@ -9,6 +9,10 @@ const SPELLINGS: [(&str, &str); 4] =
 
 /// The one spelling of a name: lower case, with `_` for each run of spaces, hyphens or underscores.
 pub fn canonical(name: &str) -> String {
+    // A row may be named by a number below 0.
+    if let Ok(number @ ..0) = name.trim().parse::<i32>() {
+        return number.to_string();
+    }
     let lower = name.to_lowercase();
     let words = lower.split(|c: char| c.is_whitespace() || c == '-' || c == '_');
     let joined = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
@@ -48,7 +52,13 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
 pub fn lookalike<'a>(new: &str, mut known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let slips = if new.len() > 7 { 2 } else { 1 };
     let could_be_slip = (4..100).contains(&new.len()) && !new.contains(|c: char| c.is_ascii_digit());
-    known.find(|old| could_be_slip && strsim::damerau_levenshtein(new, old) <= slips)
+    // The two quick tests rule out nearly every name.
+    let is_near = |old: &&str| {
+        new.len().abs_diff(old.len()) <= slips
+            && new.chars().filter(|letter| !old.contains(*letter)).count() <= slips
+            && strsim::damerau_levenshtein(new, old) <= slips
+    };
+    known.find(|old| could_be_slip && is_near(old))
 }
 
 /// The remedy for an unknown name: the near miss if there is one, or else the choices.
@@ -102,6 +112,13 @@ pub fn grouped(number: impl Display) -> String {
         text.insert(at, ',');
     }
     text
+}
+
+/// `0.5%` or `0.005`. A bare number of 1 or more could be meant either way, and is not one.
+pub fn share(typed: &str) -> Option<f64> {
+    let (digits, scale) = typed.trim().strip_suffix('%').map_or((typed, 1.0), |digits| (digits, 100.0));
+    let share = digits.trim().parse::<f64>().ok()? / scale;
+    (share >= 0.0 && share.is_finite() && (share < 1.0 || scale > 1.0)).then_some(share)
 }
 
 /// Whether a character could steer a terminal, or reorder what it shows.

@@ -48,7 +48,12 @@ pub fn per_die(workload: &str, trials: u64) -> Duration {
 
 /// The command, in the workloads' folder, with its arguments split as a shell would.
 fn command(arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_craftodds"));
+    command_of(Path::new(env!("CARGO_BIN_EXE_craftodds")), arguments)
+}
+
+/// The same for any build of it.
+pub fn command_of(binary: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(binary);
     command.args(shlex::split(arguments).unwrap()).current_dir(in_benches("workloads"));
     command
 }

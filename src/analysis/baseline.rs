@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{CellOdds, Distribution, Estimate, Odds, Results};
+use super::{BalanceRow, CellOdds, Distribution, Estimate, Odds, Results, Verdict, Weighed};
+use crate::games::Choices;
 use crate::problem::{Problem, Result};
 use crate::procedure::Kind;
 use crate::scenario::Label;
@@ -45,10 +46,25 @@ pub(super) struct SavedMetric {
     pub blur: f64,
 }
 
+/// A homebrew row.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedRow {
+    pub row: String,
+    pub verdict: Verdict,
+    pub advantage: Option<Saved>,
+    pub success: Option<Saved>,
+}
+
 /// What is kept of one cell.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Record {
     pub path: String,
+    /// Format 1 has none.
+    #[serde(serialize_with = "on_one_line")]
+    pub choices: Option<Choices>,
+    /// By table and row.
+    #[serde(default, serialize_with = "a_line_each", skip_serializing_if = "BTreeMap::is_empty")]
+    pub homebrew: BTreeMap<String, SavedRow>,
     #[serde(serialize_with = "a_line_each")]
     pub outcomes: BTreeMap<String, SavedOutcome>,
     #[serde(serialize_with = "a_line_each")]
@@ -70,6 +86,13 @@ pub struct ResultKey {
     pub path: String,
 }
 
+impl ResultKey {
+    /// What tells it from the other results of its file.
+    pub fn label(&self) -> &str {
+        self.name.get(self.path.len() + SEPARATOR.len()..).unwrap_or_default()
+    }
+}
+
 fn is_zero(number: &f64) -> bool {
     *number == 0.0
 }
@@ -77,6 +100,10 @@ fn is_zero(number: &f64) -> bool {
 /// Keeps a file short, and a changed figure to one line of a diff.
 fn a_line_each<S: Serializer>(map: &BTreeMap<String, impl Serialize>, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(map.iter().map(|(name, entry)| (name, serde_json::value::to_raw_value(entry).ok())))
+}
+
+fn on_one_line<S: Serializer>(value: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
+    serde_json::value::to_raw_value(value).ok().serialize(serializer)
 }
 
 fn rounded(number: f64) -> f64 {
@@ -111,6 +138,15 @@ impl SavedMetric {
     }
 }
 
+impl SavedRow {
+    fn of(row: &BalanceRow) -> Option<Self> {
+        let (judgement, success) =
+            (row.judgement.as_ref()?, row.measures.as_ref().ok().and_then(|all| all[0].estimate()));
+        let [advantage, success] = [judgement.advantage, success].map(|figure| figure.map(Saved::of));
+        Some(Self { row: row.row.clone(), verdict: judgement.verdict, advantage, success })
+    }
+}
+
 impl Record {
     fn of(cell: &CellOdds, odds: &Odds) -> Self {
         let outcomes = odds.outcomes.iter().filter(|each| each.is_possible).map(|each| {
@@ -118,7 +154,14 @@ impl Record {
         });
         let metrics =
             odds.metrics.iter().filter_map(|each| Some((each.metric.name.to_string(), SavedMetric::of(&each.all)?)));
-        Self { path: cell.path.clone(), outcomes: outcomes.collect(), metrics: metrics.collect() }
+        let choices = cell.setup.as_ref().map(|setup| setup.choices());
+        Self {
+            path: cell.path.clone(),
+            choices,
+            homebrew: BTreeMap::new(),
+            outcomes: outcomes.collect(),
+            metrics: metrics.collect(),
+        }
     }
 
     /// Format 1 keeps only chances and means, each under the text of its question.
@@ -150,12 +193,26 @@ struct Header {
 }
 
 impl Baseline {
-    pub fn of<'a>(results: impl Iterator<Item = &'a Results>) -> Self {
+    pub fn of(scenarios: &[(Results, Weighed)]) -> Self {
         let record = |cell: &CellOdds| Some((key(&cell.path, &cell.label), Record::of(cell, cell.odds.as_ref().ok()?)));
-        Self {
-            craftodds_baseline: VERSION,
-            results: results.flat_map(|results| &results.cells).filter_map(record).collect(),
+        let mut results: BTreeMap<_, _> =
+            scenarios.iter().flat_map(|(results, _)| &results.cells).filter_map(record).collect();
+        for balance in scenarios.iter().flat_map(|(_, weighed)| weighed.all()) {
+            for (crafter, row) in
+                balance.crafters.iter().flat_map(|crafter| crafter.rows.iter().map(move |row| (crafter, row)))
+            {
+                let blank = || Record { path: balance.path.clone(), ..Record::default() };
+                let record = results.entry(key(&balance.path, &crafter.label)).or_insert_with(blank);
+                let name = balance.table.map_or(row.row.clone(), |table| format!("{}.{}", table.name, row.row));
+                record.homebrew.extend(SavedRow::of(row).map(|saved| (name, saved)));
+            }
         }
+        Self { craftodds_baseline: VERSION, results }
+    }
+
+    /// Whether it is of a format that holds homebrew rows.
+    pub(super) fn knows_homebrew(&self) -> bool {
+        self.craftodds_baseline > 1
     }
 
     /// Whether text is a baseline, or starts as one does and has been damaged since, as by a merge.

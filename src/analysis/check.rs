@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::estimate::{Confidence, EXACT_SLACK};
 use super::evaluate::{Request, Scope, evaluate};
-use super::{Answer, Balance, Basis, Odds, Options, Verdict, allowed, balance, each};
+use super::{Answer, Balance, Basis, Doubt, Judgement, Odds, Options, allowed, each};
 use crate::problem::{Place, Result};
 use crate::procedure::language::{Asked, Bound, Claim};
 use crate::scenario::{Cell, Label, Scenario};
@@ -36,8 +36,8 @@ impl Status {
 pub enum Checked {
     /// A claim, with its answer or the reason that the cell is not allowed.
     Claim(String, Result<Answer, String>),
-    /// A homebrew row, the row that it is held against, and the verdict.
-    Row(String, String, Verdict),
+    /// A homebrew row, and what was made of it.
+    Row(String, Box<Judgement>),
 }
 
 #[derive(Debug, Clone)]
@@ -114,12 +114,6 @@ fn claims_of(scenario: &Scenario, cell: &Cell, options: &Options) -> Result<Vec<
     Ok(results.collect())
 }
 
-/// The scenario's `balance` table, weighed; nothing if it names none.
-pub fn declared_balance(scenario: &Scenario, with_prices: bool, options: &Options) -> Result<Vec<Balance>> {
-    let Some((table, place)) = &scenario.balance else { return Ok(Vec::new()) };
-    balance(scenario, table.name, None, with_prices, options).map_err(|error| error.map(|problem| problem.at(place)))
-}
-
 /// Every claim on every cell, then every judged row of these balances.
 pub fn check(scenario: &Scenario, balances: &[Balance], options: &Options) -> Result<Vec<CheckResult>> {
     let mut results: Vec<CheckResult> = each(&scenario.cells, |cell| claims_of(scenario, cell, options))?.concat();
@@ -129,19 +123,30 @@ pub fn check(scenario: &Scenario, balances: &[Balance], options: &Options) -> Re
     for (_, result) in checks.zip(&mut results).filter(|(check, _)| !decided.contains(check)) {
         result.status = Status::Unchecked;
     }
-    for (balance, (_, place)) in balances.iter().zip(scenario.balance.iter().cycle()) {
-        results.extend(balance.rows.iter().filter_map(|row| {
-            let judgement = row.judgement.as_ref()?;
+    for (balance, crafter) in
+        balances.iter().flat_map(|balance| balance.crafters.iter().map(move |each| (balance, each)))
+    {
+        results.extend(crafter.rows.iter().filter_map(|row| {
+            let (judgement, table) = (row.judgement.as_ref()?, balance.table.map(|table| table.name));
+            let place =
+                table.and_then(|table| scenario.place_of_row(table, &row.row)).or(scenario.balance.place.as_ref())?;
             Some(CheckResult {
                 title: scenario.title.clone(),
                 path: scenario.path.clone(),
                 attempt: scenario.attempt.name,
-                label: balance.label.clone(),
-                name: format!("{}: {} is not too strong", balance.table.name, row.row),
-                place: scenario.place_of_row(balance.table, &row.row).unwrap_or(place).clone(),
-                basis: balance.basis,
-                checked: Checked::Row(row.row.clone(), judgement.against.clone(), judgement.verdict),
-                status: if judgement.verdict == Verdict::TooStrong { Status::Failed } else { Status::Passed },
+                label: crafter.label.clone(),
+                name: table.map_or("The homebrew is not too strong".into(), |table| {
+                    format!("{table}: {} is not too strong", row.row)
+                }),
+                place: place.clone(),
+                basis: judgement.basis,
+                checked: Checked::Row(row.row.clone(), Box::new(judgement.clone())),
+                status: match judgement.doubt {
+                    Some(Doubt::Noise) => Status::Undecided,
+                    Some(_) => Status::Unchecked,
+                    None if judgement.passes() => Status::Passed,
+                    None => Status::Failed,
+                },
             })
         }));
     }

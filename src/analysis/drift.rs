@@ -1,8 +1,11 @@
 //! How today's results have drifted from a baseline's.
 
-use super::baseline::{Record, SLICES, Saved, SavedMetric};
+use indexmap::{IndexMap, IndexSet};
+
+use super::baseline::{Record, SLICES, Saved, SavedMetric, SavedRow};
 use super::estimate::{Confidence, EXACT_SLACK};
-use super::{Baseline, Estimate, ResultKey};
+use super::{Baseline, Estimate, ResultKey, Verdict};
+use crate::games::Alteration;
 use crate::procedure::Kind;
 
 /// The chance that noise alone fails a comparison, whatever its size.
@@ -26,6 +29,12 @@ pub enum Figure {
     Mean(String),
     /// A metric's spread. The figures are its mean between these shares of the trials, where it moved most.
     Spread(String, f64, f64),
+    /// The advantage of the homebrew row of this name.
+    Advantage(String),
+    /// The chance of success with that row.
+    RowSuccess(String),
+    /// A row's verdict, as it was and as it is, unless the row has gone. The figures are its advantage.
+    Verdict(String, Verdict, Option<Verdict>),
 }
 
 /// A figure that has moved beyond both the tolerance and the noise.
@@ -38,6 +47,8 @@ pub struct Drifted {
     pub now: Option<Estimate>,
     /// How far it moved: in points for a chance, and otherwise as a share of what it was.
     pub size: f64,
+    /// Whether it is the chance of a disaster.
+    pub is_disaster: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -48,6 +59,8 @@ pub struct Drift {
     pub drifted: Vec<Drifted>,
     pub gone: Vec<ResultKey>,
     pub new: Vec<ResultKey>,
+    /// What has been changed in each file, by its path.
+    pub causes: IndexMap<String, IndexSet<Alteration>>,
 }
 
 impl Drift {
@@ -72,14 +85,23 @@ impl Comparer {
     }
 
     fn drifted(&self, figure: Figure, was: Saved, now: Option<Saved>, size: f64) -> Drifted {
-        Drifted { key: self.key.clone(), figure, was: was.estimate(1.0), now: now.map(|now| now.estimate(1.0)), size }
+        Drifted {
+            key: self.key.clone(),
+            figure,
+            was: was.estimate(1.0),
+            now: now.map(|now| now.estimate(1.0)),
+            size,
+            is_disaster: false,
+        }
     }
 
     fn number(&self, figure: Figure, was: Saved, now: Saved) -> Option<Drifted> {
         let (old, new) = (was.estimate(self.stretch), now.estimate(self.stretch));
         let change = new.less(old);
-        let has_drifted =
-            self.is_too_far(change.value.abs(), old.value, new.value) && (change.low > 0.0 || change.high < 0.0);
+        // An advantage near 0 is not a rare one.
+        let offset = f64::from(matches!(figure, Figure::Advantage(_)));
+        let has_drifted = self.is_too_far(change.value.abs(), old.value.abs().max(offset), new.value.abs().max(offset))
+            && (change.low > 0.0 || change.high < 0.0);
         has_drifted.then(|| self.drifted(figure, was, Some(now), change.value.abs() / old.value.abs().max(1.0)))
     }
 
@@ -98,8 +120,26 @@ impl Comparer {
         has_drifted.then(|| self.drifted(figure, Saved::Exact(from), Some(Saved::Exact(to)), size))
     }
 
+    fn row(&self, was: &SavedRow, now: Option<&SavedRow>) -> Vec<Drifted> {
+        let (name, verdict) = (|| was.row.clone(), now.map(|now| now.verdict));
+        let [from, to] = [Some(was), now].map(|row| row.and_then(|row| row.advantage));
+        let overturned = (verdict != Some(was.verdict)).then(|| {
+            self.drifted(
+                Figure::Verdict(name(), was.verdict, verdict),
+                from.unwrap_or(Saved::Exact(0.0)),
+                to,
+                f64::INFINITY,
+            )
+        });
+        let success = was.success.zip(now.and_then(|now| now.success));
+        let moves = [(Figure::Advantage(name()), from.zip(to)), (Figure::RowSuccess(name()), success)];
+        let moves = moves.into_iter().filter_map(|(figure, both)| self.number(figure, both?.0, both?.1));
+        overturned.into_iter().chain(moves).collect()
+    }
+
     fn records(&self, old: &Record, new: &Record) -> Vec<Drifted> {
-        let mut drifted = Vec::new();
+        let mut drifted: Vec<Drifted> =
+            old.homebrew.iter().flat_map(|(key, was)| self.row(was, new.homebrew.get(key))).collect();
         for name in old.outcomes.keys().chain(new.outcomes.keys().filter(|name| !old.outcomes.contains_key(*name))) {
             // An outcome that one side lacks has a chance of 0 there.
             let [(was, old_kind), (now, new_kind)] = [old, new]
@@ -107,7 +147,10 @@ impl Comparer {
             if let Some((from, to)) = old_kind.zip(new_kind).filter(|(from, to)| from != to) {
                 drifted.push(self.drifted(Figure::Kind(name.clone(), from, to), was, Some(now), f64::INFINITY));
             }
-            drifted.extend(self.number(Figure::Chance(name.clone()), was, now));
+            let is_disaster = new_kind.or(old_kind) == Some(Kind::Disaster);
+            drifted.extend(
+                self.number(Figure::Chance(name.clone()), was, now).map(|moved| Drifted { is_disaster, ..moved }),
+            );
         }
         for (name, was) in &old.metrics {
             let mean = Figure::Mean(name.clone());
@@ -134,6 +177,13 @@ impl Baseline {
             match now.results.get(name) {
                 Some(new) => {
                     drift.drifted.extend(comparer.records(old, new));
+                    let causes = old.choices.iter().zip(&new.choices).flat_map(|(old, new)| new.alterations_from(old));
+                    drift.causes.entry(old.path.clone()).or_default().extend(causes);
+                    let rows =
+                        new.homebrew.keys().filter(|row| self.knows_homebrew() && !old.homebrew.contains_key(*row));
+                    drift
+                        .new
+                        .extend(rows.map(|row| ResultKey { name: format!("{name}: {row}"), path: old.path.clone() }));
                     drift.compared.push(comparer.key);
                 }
                 None => drift.gone.push(comparer.key),

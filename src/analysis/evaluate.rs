@@ -47,12 +47,22 @@ impl Request<'_> {
 }
 
 pub fn evaluate(cell: &Cell, request: Request, options: &Options) -> Result<(Setup, Odds)> {
-    let built = cell.build();
-    let (setup, mut procedure) = built.inspect_err(|_| options.advance(1.0))?;
+    let (setup, procedure) = cell.build().inspect_err(|_| options.advance(1.0))?;
+    odds_of(cell, &setup, procedure, request, options).map(|odds| (setup, odds))
+}
+
+/// The odds of the procedure of a cell's settings, or of some that were made from them.
+pub fn odds_of(
+    cell: &Cell,
+    setup: &Setup,
+    mut procedure: Procedure,
+    request: Request,
+    options: &Options,
+) -> Result<Odds> {
     let questions: Vec<Question> =
         request.questions.iter().map(|asked| procedure.question(asked)).collect::<Result<_>>()?;
-    let stream = stream(&cell.label, &setup);
-    let find = |scope| Job::new(&procedure, &questions, scope, options).find(request, stream);
+    let stream = || stream(&cell.label, setup);
+    let find = |scope| Job::new(&procedure, &questions, scope, options).find(request, &stream);
     let odds = match find(request.scope) {
         // The heat map is an extra, and never the reason that a scenario has no odds.
         Err(fault)
@@ -69,7 +79,7 @@ pub fn evaluate(cell: &Cell, request: Request, options: &Options) -> Result<(Set
         }
         problem.at(cell.place())
     };
-    Ok((setup, odds.map_err(in_cell)?))
+    Ok(odds.map_err(in_cell)?)
 }
 
 /// One procedure, and what is measured of it.
@@ -86,7 +96,7 @@ impl<'a> Job<'a> {
         Self { readings, program: if options.optimise { program.optimised() } else { program }, options }
     }
 
-    fn find(&self, request: Request, stream: u64) -> Result<Odds, Fault> {
+    fn find(&self, request: Request, stream: &dyn Fn() -> u64) -> Result<Odds, Fault> {
         if self.options.should_stop() {
             return Err(Cause::Stopped.at(SiteId::BUILT_IN));
         }
@@ -106,7 +116,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn simulate(&self, request: Request, stream: u64) -> Result<Odds, Fault> {
+    fn simulate(&self, request: Request, stream: &dyn Fn() -> u64) -> Result<Odds, Fault> {
         let Options { seed, precision, .. } = *self.options;
         let optimised = (!self.program.is_optimised).then(|| self.program.optimised());
         let optimised = optimised.as_ref().unwrap_or(&self.program);
@@ -125,7 +135,7 @@ impl<'a> Job<'a> {
             !self.options.should_stop()
         };
 
-        let mut run = simulator.start(seed, stream);
+        let mut run = simulator.start(seed, stream());
         let mut trials = if precision.is_some() || request.enough.is_some() { FIRST_LOOK.min(most) } else { most };
         loop {
             run.play_to(trials, &tell)?;

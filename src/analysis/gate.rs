@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Baseline, CheckResult, Drift, Options, Results, Scope, check, declared_balance, each};
+use super::{Baseline, CheckResult, Depth, Drift, Options, Results, Scope, Weighed, check, each};
 use crate::problem::{Error, Problem, Result};
 use crate::scenario::Scenario;
 
@@ -23,10 +23,14 @@ impl Gate {
     /// Checks every scenario that is sound. `figures` are the options with which to find what a baseline holds.
     pub fn new(loaded: Vec<Result<Scenario>>, options: &Options, figures: Option<&Options>) -> Self {
         let examine = |scenario: &Scenario| {
-            let checks = check(scenario, &declared_balance(scenario, false, options)?, options)?;
+            let weighed = match figures {
+                Some(_) => Weighed::of(scenario, Depth::Verdicts, options)?,
+                None => Weighed { gated: Weighed::gated(scenario, Depth::Verdicts, options)?, others: Ok(Vec::new()) },
+            };
+            let checks = check(scenario, &weighed.gated, options)?;
             let results = figures
                 .map(|options| Results::find_within(std::slice::from_ref(scenario), &[], Scope::Metrics, options));
-            Ok((checks, results.transpose()?))
+            Ok((checks, results.transpose()?.map(|results| (results, weighed))))
         };
         let examined =
             each(&loaded, |scenario| Ok(scenario.as_ref().map_err(Error::clone).and_then(examine))).unwrap_or_default();
@@ -44,7 +48,7 @@ impl Gate {
                 Err(error) => gate.errors.push(error),
             }
         }
-        gate.figures = figures.map(|_| Baseline::of(results.iter()));
+        gate.figures = figures.map(|_| Baseline::of(&results));
         gate
     }
 

@@ -23,9 +23,11 @@ mod story;
 mod stream;
 
 pub use answer::Answer;
-pub use balance::{Balance, BalanceRow, Judgement, Verdict, balance};
+pub use balance::{
+    Balance, BalanceRow, Conclusion, Depth, Doubt, Judgement, Pricing, Unpriced, Verdict, Weighed, Weighing, balance,
+};
 pub use baseline::{Baseline, ResultKey};
-pub use check::{CheckResult, Checked, Status, check, declared_balance};
+pub use check::{CheckResult, Checked, Status, check};
 pub use difference::{Difference, Direction};
 pub use distribution::{Bin, Distribution};
 pub use drift::{Drift, Drifted, Figure};
@@ -34,6 +36,7 @@ pub use evaluate::Scope;
 pub use gate::Gate;
 pub use odds::{Basis, MetricOdds, Odds, OutcomeOdds, Pairs};
 pub use options::{Method, Options, Progress};
+pub(crate) use results::like_with_like;
 pub use results::{CellOdds, Comparison, Results};
 pub use sensitivity::{Change, Sensitivity, sensitivity};
 pub use solve::{Candidate, Found, Goal, Solution, solve};

@@ -26,6 +26,8 @@ pub struct CellOdds {
     pub odds: Result<Odds>,
     /// How it differs from the first of the cells that it is compared with.
     pub differences: Vec<Difference>,
+    /// The position of that first cell in the results, unless this is it.
+    pub compared_with: Option<usize>,
     pub(crate) setup: Option<Setup>,
 }
 
@@ -73,12 +75,22 @@ impl Results {
                 Err(refusal) => (None, Err(refusal)),
             };
             let (title, path, attempt) = (scenario.title.clone(), scenario.path.clone(), scenario.attempt.name);
-            Ok(CellOdds { title, path, attempt, label: cell.label.clone(), odds, differences: Vec::new(), setup })
+            Ok(CellOdds {
+                title,
+                path,
+                attempt,
+                label: cell.label.clone(),
+                odds,
+                differences: Vec::new(),
+                compared_with: None,
+                setup,
+            })
         })?;
 
         let mut results = Self { comparisons: comparisons(scenarios, &cells), cells };
         for comparison in results.comparisons.clone() {
-            results.compare(&comparison.members);
+            let crafters = like_with_like(&comparison.members, |&index| &results.cells[index].label);
+            crafters.iter().for_each(|members| results.compare(members));
         }
         Ok(results)
     }
@@ -91,7 +103,7 @@ impl Results {
     fn compare(&mut self, members: &[usize]) {
         let allowed: Vec<(usize, &Odds)> =
             members.iter().filter_map(|&index| Some((index, self.cells[index].odds.as_ref().ok()?))).collect();
-        let [(_, first), others @ ..] = &allowed[..] else { return };
+        let [(reference, first), others @ ..] = &allowed[..] else { return };
         let failures = failures_among(allowed.iter().map(|(_, odds)| *odds));
         let firsts = first.compared(&failures);
         let confidence = Confidence::for_all(firsts.len() * others.len());
@@ -102,10 +114,22 @@ impl Results {
             };
             (*index, odds.compared(&failures).into_iter().filter_map(against).collect())
         };
+        let reference = Some(*reference);
         for (index, differences) in others.iter().map(differ).collect::<Vec<_>>() {
-            self.cells[index].differences = differences;
+            (self.cells[index].differences, self.cells[index].compared_with) = (differences, reference);
         }
     }
+}
+
+/// The cells of a comparison in groups that differ in the same way: each crafter's own sweep, or each character's own
+/// variants, or else all of them.
+pub(crate) fn like_with_like<'a, T: Clone>(members: &[T], label: impl Fn(&T) -> &'a Label) -> Vec<Vec<T>> {
+    let is_sweep = members.iter().any(|member| !label(member).varied.is_empty());
+    let crafter = |label: &'a Label| {
+        let variant = label.variant.as_ref().filter(|_| is_sweep);
+        (label.character.as_ref().filter(|_| is_sweep || label.variant.is_some()), variant)
+    };
+    members.chunk_by(|a, b| crafter(label(a)) == crafter(label(b))).map(<[T]>::to_vec).collect()
 }
 
 /// The ways to fail that any of these odds has.

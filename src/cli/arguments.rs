@@ -160,11 +160,7 @@ fn trials(typed: &str) -> Result<u64, String> {
 
 /// `0.5%` or `0.005`.
 pub fn share(typed: &str) -> Result<f64, String> {
-    let (digits, scale) = typed.trim().strip_suffix('%').map_or((typed, 1.0), |digits| (digits, 100.0));
-    match digits.trim().parse::<f64>().map(|number| number / scale) {
-        Ok(share) if share >= 0.0 && share.is_finite() && (share < 1.0 || scale > 1.0) => Ok(share),
-        _ => Err("use a percentage such as 0.5%, or a fraction under 1 such as 0.005".into()),
-    }
+    crate::words::share(typed).ok_or("use a percentage such as 0.5%, or a fraction under 1 such as 0.005".into())
 }
 
 fn precision(typed: &str) -> Result<f64, String> {

@@ -5,24 +5,32 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::Exit;
-use super::arguments::{Engine, Sources, chart_file};
+use super::arguments::{Engine, Sources, chart_file, share};
 use super::output::{Format, write_charts};
-use crate::analysis::{Method, balance, each};
+use crate::analysis::{Depth, Method, balance, each};
 use crate::problem::{Problem, Result};
+use crate::procedure::language::Asked;
 use crate::report::view::balance as view;
 use crate::report::{csv, json};
+use crate::scenario::{Scenario, Terms};
 
 #[derive(Args)]
 pub struct Balance {
     #[command(flatten)]
     sources: Sources,
-    /// The table whose rows to run, such as `triggers` [default: the scenario's `balance`]
+    /// The table whose rows to run, such as `triggers` [default: the scenario's `balance`, or else all its homebrew]
     #[arg(long, value_name = "NAME")]
     table: Option<String>,
     /// Hold every new or changed row against this one [default: each row's `like`]
     #[arg(long, value_name = "ROW")]
     against: Option<String>,
-    /// Also draw gain against price, in this .svg or .png file
+    /// What is got for what is put in, such as `P(success) / mean(days)` [default: the scenario's, or its game's]
+    #[arg(long, value_name = "QUESTION")]
+    worth: Option<String>,
+    /// How far from its model's a fair row's worth may be [default: the scenario's, or 15%]
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    band: Option<f64>,
+    /// Also draw advantage against price, in this .svg or .png file
     #[arg(long, value_name = "FILE", value_parser = chart_file)]
     chart: Option<PathBuf>,
     /// How to print the result
@@ -35,18 +43,19 @@ pub struct Balance {
 impl Balance {
     pub fn run(self) -> Result<Exit> {
         let options = self.engine.options(Method::QUICKEST)?;
-        let results = each(&self.sources.all(true)?, |scenario| {
-            let table = self.table.as_deref().or(scenario.balance.as_ref().map(|(table, _)| table.name));
-            let table = table.ok_or_else(|| {
-                Problem::new(format!("{} names no table to balance", scenario.source))
-                    .remedy("give one, as in `--table triggers`")
-            })?;
-            balance(scenario, table, self.against.as_deref(), true, &options)
-        });
-        let results = results?.concat();
+        let worth = self.worth.as_deref().map(Asked::typed).transpose()?;
+        let terms = Terms { table: self.table, worth, band: self.band, against: self.against, place: None };
+        let scenarios = self.sources.all(true)?;
+        let weigh =
+            |scenario: &Scenario| balance(scenario, &terms.clone().or(&scenario.balance), Depth::Everything, &options);
+        let results = each(&scenarios, weigh)?.concat();
+        if results.is_empty() {
+            let remedy =
+                "add a row under [tables] or a [[house_rule]]; `--table NAME` shows what the book's own rows are worth";
+            return Err(Problem::new("there is no homebrew to weigh").remedy(remedy).into());
+        }
         drop(options);
         self.format.print(&results[..], view::balances, json::balance, csv::balance)?;
-        write_charts(self.chart.as_deref(), (1..).zip(&results).map(|(number, result)| view::chart(result, number)))
-            .map(|()| Exit::Fine)
+        write_charts(self.chart.as_deref(), results.iter().flat_map(view::charts)).map(|()| Exit::Fine)
     }
 }

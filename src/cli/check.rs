@@ -80,8 +80,7 @@ impl Check {
         drop((figures, deciding));
         old.iter().for_each(|old| gate.compare_with(old, self.tolerance));
         if !wants_figures && gate.errors.is_empty() && gate.checks.is_empty() {
-            let remedy =
-                "add a [[check]], or a `balance` table with a row that is `like` another; or give `--baseline`";
+            let remedy = "add a [[check]], or a `balance` key and some homebrew for it to judge; or give `--baseline`";
             return Err(Problem::new("there is nothing to check").remedy(remedy).into());
         }
 

@@ -50,9 +50,9 @@ enum Command {
     New(new::New),
     /// Rank what one step of each number, and each other choice, is worth
     Sensitivity(sensitivity::Sensitivity),
-    /// Find the values of one key that meet a claim, or the best one
+    /// Find the values of some keys that meet a claim, or the best ones
     Solve(solve::Solve),
-    /// Run every row of a table, and judge the homebrew ones
+    /// Say whether homebrew is fairly priced, and what price would be
     Balance(balance::Balance),
     /// Hold scenarios to their checks and to a baseline; for CI
     Check(check::Check),

@@ -74,7 +74,12 @@ pub fn complain(error: &Error) {
 pub fn write_charts(path: Option<&Path>, mut charts: impl Iterator<Item = Chart>) -> Result<()> {
     const MOST: usize = 24;
     let Some(path) = path else { return Ok(()) };
-    let svg = Chart::stacked(&charts.by_ref().take(MOST).collect::<Vec<_>>());
+    let first: Vec<Chart> = charts.by_ref().take(MOST).collect();
+    if first.is_empty() {
+        tell(&format!("There is nothing to draw in {}.", path.display()));
+        return Ok(());
+    }
+    let svg = Chart::stacked(&first);
     let is_png = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"));
     write_file(path, &if is_png { png(&svg) } else { svg.into_bytes() })?;
     let cut = if charts.next().is_some() { format!(", with the first {MOST} charts") } else { String::new() };

@@ -1,6 +1,6 @@
 //! The declaration of a game and of each of its attempts.
 
-use super::{Field, GAMES, Setup, Table};
+use super::{Field, GAMES, Setup, Table, Weights};
 use crate::problem::Result;
 use crate::procedure::{Builder, Figure, Metric, Outcome, START, Step};
 
@@ -28,6 +28,8 @@ pub struct Attempt {
     pub carries: &'static [Field],
     /// Whether a series may have `rest_every`.
     pub rests: bool,
+    /// Without this, its worth follows from its roles.
+    pub worth: Option<Weights>,
     /// The `[inputs]` of a scenario that runs. These are also the inputs that a form shows first.
     pub example: &'static str,
     /// Refuses what the rules don't allow, fills in the sheet and writes the steps.
@@ -48,6 +50,7 @@ impl Attempt {
         metrics: &[],
         carries: &[],
         rests: false,
+        worth: None,
         example: "",
         build: |_, _| Ok(()),
     };

@@ -6,6 +6,7 @@
 mod asmythe;
 mod attempt;
 mod burning_wheel;
+mod choices;
 mod custom;
 mod exalted;
 mod field;
@@ -14,13 +15,16 @@ mod setup;
 mod shadowrun;
 mod table;
 mod values;
+mod worth;
 
 pub use attempt::{Attempt, Game};
+pub use choices::{Alteration, Choices};
 pub use custom::CUSTOM;
 pub use field::{Fallback, Field, Group, SERIES, Shape};
 pub use setup::Setup;
 pub use table::{Cell, Column, ColumnKind, Row, Table, Tables};
 pub use values::{Value, Values};
+pub use worth::{Weights, Worth};
 
 pub static GAMES: [&Game; 5] =
     [&shadowrun::GAME, &exalted::GAME, &asmythe::GAME, &mythmaster::GAME, &burning_wheel::GAME];

@@ -1,7 +1,5 @@
 //! Everything that a scenario settles, checked and ready to become a procedure.
 
-use indexmap::IndexMap;
-
 use super::{Attempt, Field, Shape, Tables, Value, Values};
 use crate::problem::Result;
 use crate::procedure::language::Script;
@@ -63,31 +61,6 @@ impl Setup {
             b.report(metric.clone())?;
         }
         b.finish()
-    }
-
-    /// Everything that sets it apart from its game's defaults, by the key that sets it. Code stands as its fingerprint.
-    pub fn settings(&self) -> IndexMap<String, String> {
-        let mut settings = IndexMap::from([("attempt".to_owned(), self.attempt.name.to_owned())]);
-        let fields = || self.attempt.all_inputs().chain(self.attempt.rulings);
-        for (section, values) in [("", &self.inputs), ("rulings.", &self.rulings), ("series.", &self.series_values)] {
-            let is_usual =
-                |name: &str, value| fields().any(|field| field.name == name && field.default().as_ref() == Some(value));
-            let given = values.0.iter().filter(|(name, value)| !is_usual(name, value));
-            settings.extend(given.map(|(name, value)| (format!("{section}{name}"), value.to_string())));
-        }
-        for (table, row) in self.tables.0.iter().flat_map(|(table, rows)| rows.iter().map(move |row| (table, row))) {
-            let key = |column: &str| format!("tables.{}.{}.{column}", table.name, row.name);
-            settings.extend(row.like.iter().map(|like| (key("like"), like.clone())));
-            let changed = table.columns.iter().filter(|column| row.changed.contains(&column.name));
-            settings.extend(changed.map(|column| (key(column.name), row.cell(table, column).to_string())));
-        }
-        for rule in &self.house_rules {
-            let entry = settings.entry(format!("house_rule.{}", rule.name)).or_default();
-            *entry += &format!("{} {} #{:08x}", rule.timing.key(), rule.step, rule.script.fingerprint());
-        }
-        settings
-            .extend(self.script.iter().map(|script| ("procedure".into(), format!("#{:08x}", script.fingerprint()))));
-        settings
     }
 
     /// The question whose answer a crafter wants as high as it can be, unless they say otherwise.

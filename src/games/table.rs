@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use crate::problem::{Problem, Result};
 use crate::procedure::language::{Code, Formula};
-use crate::procedure::{Builder, Expr};
+use crate::procedure::{Better, Builder, Expr};
 use crate::words::grouped;
 
 #[derive(Debug)]
@@ -27,6 +27,8 @@ pub struct Column {
     pub kind: ColumnKind,
     /// For a row that doesn't give it.
     pub default: Cell,
+    /// If a row can be priced in it, which way is cheaper for the crafter.
+    pub price: Option<Better>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -94,15 +96,21 @@ impl Table {
 impl Column {
     pub const fn number(name: &'static str, range: RangeInclusive<i32>, help: &'static str) -> Self {
         let default = Cell::Number(if *range.start() > 0 { *range.start() } else { 0 });
-        Self { name, help, kind: ColumnKind::Number(range), default }
+        Self { name, help, kind: ColumnKind::Number(range), default, price: None }
+    }
+
+    /// Makes it a price, which is cheaper this way.
+    pub const fn priced(mut self, cheaper: Better) -> Self {
+        self.price = Some(cheaper);
+        self
     }
 
     pub const fn flag(name: &'static str, help: &'static str) -> Self {
-        Self { name, help, kind: ColumnKind::Flag, default: Cell::Flag(false) }
+        Self { name, help, kind: ColumnKind::Flag, default: Cell::Flag(false), price: None }
     }
 
     pub const fn text(name: &'static str, default: &'static str, help: &'static str) -> Self {
-        Self { name, help, kind: ColumnKind::Text, default: Cell::text(default) }
+        Self { name, help, kind: ColumnKind::Text, default: Cell::text(default), price: None }
     }
 }
 
@@ -173,6 +181,11 @@ impl Row {
         rows.iter().position(|row| row.name == name).or_else(|| rows.iter().position(|row| row.aliases.contains(&name)))
     }
 
+    /// Whether a scenario has added or changed it.
+    pub fn is_ours(&self) -> bool {
+        self.is_homebrew || self.like.is_some() || !self.changed.is_empty()
+    }
+
     pub fn spellings(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&*self.name).chain(self.aliases.iter().copied())
     }
@@ -227,6 +240,10 @@ impl Tables {
 
     pub fn rows(&self, table: &Table) -> &[Row] {
         self.0.iter().find(|(own, _)| own.name == table.name).map_or(table.rows, |(_, rows)| rows)
+    }
+
+    pub fn rows_mut(&mut self, table: &Table) -> &mut [Row] {
+        self.0.iter_mut().find(|(own, _)| own.name == table.name).map_or(&mut [], |(_, rows)| rows.to_mut())
     }
 
     /// The numbers that name the rows of a table of levels, in rising order.

@@ -43,6 +43,14 @@ pub struct HouseRule {
     pub timing: Timing,
     pub step: &'static str,
     pub script: Script,
+    /// Whether it is left out, to see what it does. Questions can still read its names.
+    pub is_suspended: bool,
+}
+
+impl HouseRule {
+    fn fires(&self, timing: Timing, step: &Step) -> bool {
+        self.step == step.name && self.timing == timing && !self.is_suspended
+    }
 }
 
 pub struct Builder<'a> {
@@ -356,7 +364,7 @@ impl<'a> Builder<'a> {
     /// Writes one pass of a step, with the house rules that attach to it.
     pub fn step(&mut self, step: &Step, write: impl FnOnce(&mut Self)) {
         let outer = self.ending;
-        let has = |timing| self.rules.iter().any(|rule| rule.step == step.name && rule.timing == timing);
+        let has = |timing| self.rules.iter().any(|rule| rule.fires(timing, step));
         let (is_replaced, is_followed) = (has(Timing::InsteadOf), has(Timing::After));
         let own = |b: &mut Self, ending: Label| {
             b.ending = ending;
@@ -381,7 +389,7 @@ impl<'a> Builder<'a> {
 
     fn splice(&mut self, step: &Step, timing: Timing, ending: Label) {
         for (index, rule) in self.rules.iter().enumerate() {
-            if rule.step == step.name && rule.timing == timing {
+            if rule.fires(timing, step) {
                 self.spliced[index] = true;
                 let body = self.nested(|b| b.compile(&rule.script, Some(rule), ending));
                 self.push(Stmt::Scene(Scene::HouseRule { name: rule.name.clone(), index }, body));
@@ -409,7 +417,10 @@ impl<'a> Builder<'a> {
         }
         self.problems.check()?;
         if !self.rules.is_empty() {
-            self.refuse_idle_rules();
+            // With some suspended, what the others do may go unread.
+            if !self.rules.iter().any(|rule| rule.is_suspended) {
+                self.refuse_idle_rules();
+            }
             self.problems.check()?;
             let site =
                 self.procedure.site(Site::UnderHouseRules(self.rules.iter().map(|rule| rule.name.clone()).collect()));

@@ -79,6 +79,11 @@ impl Procedure {
         codes.fold(Expr::from(false), |any, (code, _)| any.or(OUTCOME.is(code)))
     }
 
+    /// What questions can read besides the metrics that are reported.
+    pub fn unlisted(&self) -> impl Iterator<Item = &Metric> {
+        self.unlisted.iter().map(|(metric, _)| metric)
+    }
+
     /// The metric in this role.
     pub fn role(&self, role: Role) -> Option<&(Metric, Var)> {
         self.metrics.iter().find(|(metric, _)| metric.role == Some(role))

@@ -77,7 +77,12 @@ impl Builder<'_> {
         let disaster = self.procedure.ended_as(Kind::Disaster);
         let unfinished = OUTCOME.is(self.procedure.code_of(&UNFINISHED.name).unwrap_or_default());
         let time_taken = self.procedure.role(Role::Time).map(|(_, var)| *var);
-        let metrics = std::mem::take(&mut self.procedure.metrics);
+        let mut metrics = std::mem::take(&mut self.procedure.metrics);
+        let is_carried = |var: Var| self.carry.inputs.iter().any(|(input, _)| *input == var);
+        let others: Vec<_> = self.procedure.unlisted.extract_if(.., |(_, var)| !is_carried(*var)).collect();
+        let others: Vec<_> =
+            others.into_iter().filter(|(_, var)| metrics.iter().all(|(_, listed)| listed != var)).collect();
+        metrics.extend(others);
 
         self.forget_attempt_names();
         self.procedure.exit = self.procedure.label();

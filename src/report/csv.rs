@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use crate::analysis::{
-    Answer, Balance, Basis, CellOdds, Difference, Distribution, Estimate, Odds, Results, Sensitivity, Solution,
+    Answer, Balance, Basis, CellOdds, Difference, Distribution, Estimate, Odds, Pricing, Results, Sensitivity, Solution,
 };
 use crate::games::Value;
 use crate::scenario::Label;
@@ -288,35 +288,41 @@ pub fn solutions(all: &[Solution]) -> String {
 }
 
 pub fn balance(all: &[Balance]) -> String {
-    let columns = [&["row", "price", "verdict", "against"][..], &ANSWER, &DIFFERENCE, &["refused"]].concat();
-    let mut sheet = Sheet::new(all.iter().map(|each| &each.label), &columns);
-    for balance in all {
-        sheet.start(&balance.title, balance.attempt, &balance.label, Some(balance.basis));
-        for row in &balance.rows {
+    let columns =
+        [&["row", "price", "verdict", "against"][..], &ANSWER, &DIFFERENCE, &["refused", "advantage", "break_even"]]
+            .concat();
+    let crafters = || all.iter().flat_map(|balance| balance.crafters.iter().map(move |crafter| (balance, crafter)));
+    let mut sheet = Sheet::new(crafters().map(|(_, crafter)| &crafter.label), &columns);
+    for (balance, crafter) in crafters() {
+        sheet.start(&balance.title, balance.attempt, &crafter.label, Some(crafter.basis));
+        for row in &crafter.rows {
             let judgement = row.judgement.as_ref();
             let against = judgement.map_or("", |judgement| &judgement.against).into();
-            let what = [
-                row.row.as_str().into(),
-                (&row.price).into(),
-                word(judgement.map(|judgement| judgement.verdict)),
-                against,
-            ];
+            let price = row.price.as_ref().map(Field::from).unwrap_or_default();
+            let what = [row.row.as_str().into(), price, word(judgement.map(|judgement| judgement.verdict)), against];
+            let is_first =
+                |pricing: &&Pricing| balance.table.is_some_and(|table| table.columns[0].name == pricing.column);
+            let break_even = judgement.and_then(|judgement| judgement.prices.iter().find(is_first)?.break_even);
+            let last = [judgement.and_then(|judgement| judgement.advantage).map(|over| over.value), break_even]
+                .map(Field::from);
             match &row.measures {
                 Err(refusal) => sheet.row(
                     what.into_iter()
                         .chain(answer(None))
                         .chain(difference(None))
-                        .chain([refusal.summary().as_str().into()]),
+                        .chain([refusal.summary().as_str().into()])
+                        .chain(last),
                 ),
                 Ok(measures) => {
                     for (index, measure) in measures.iter().enumerate() {
-                        let moved = difference(judgement.map(|judgement| &judgement.differences[index]));
+                        let moved = difference(judgement.and_then(|judgement| judgement.differences.get(index)));
                         sheet.row(
                             what.clone()
                                 .into_iter()
                                 .chain(answer(Some(measure)))
                                 .chain(moved)
-                                .chain([Field::default()]),
+                                .chain([Field::default()])
+                                .chain(last.clone()),
                         );
                     }
                 }

@@ -98,6 +98,8 @@ pub enum Block {
     Heading(usize, String),
     /// The answer in one plain sentence.
     Lead(Text),
+    /// One of several answers that stand together.
+    Verdict(Text),
     Paragraph(Text),
     /// Small print that belongs to the block before it.
     Note(String),
@@ -123,6 +125,7 @@ impl Document {
         let is_empty = match &block {
             Block::Facts(_, items) => items.is_empty(),
             Block::Table(grid) => grid.rows.is_empty(),
+            Block::Outline(entries) => entries.is_empty(),
             Block::Bars(charts) => charts.is_empty(),
             Block::Charts(charts) => charts.is_empty(),
             Block::Details(_, inner) => inner.0.is_empty(),

@@ -147,6 +147,27 @@ pub fn bare_answer(answer: &Answer) -> String {
     answer.estimate().map_or("undefined".into(), if answer.is_chance() { bare_percent } else { bare_amount })
 }
 
+/// "15%", "0.4%".
+pub fn share(share: f64) -> String {
+    format!("{}%", trimmed(share * 100.0, if (share * 100.0 - (share * 100.0).round()).abs() < 1e-9 { 0 } else { 1 }))
+}
+
+/// "+22%", "-0.5%", "0%".
+pub fn signed_share(share: f64) -> String {
+    let (size, sign) = (share.abs() * 100.0, if share < 0.0 { '-' } else { '+' });
+    match size {
+        ..0.05 => "0%".into(),
+        ..0.95 => format!("{sign}{}%", fixed(size, 1)),
+        ..1e9 => format!("{sign}{}%", fixed(size, 0)),
+        _ => format!("{sign}∞"),
+    }
+}
+
+/// An amount to three digits.
+pub fn significant(amount: f64) -> String {
+    if amount == 0.0 { "0".into() } else { fixed(amount, decimals_of(amount.abs() / 100.0).min(12)) }
+}
+
 /// An amount as it is said: "2.2", "14".
 pub fn plain_amount(amount: f64) -> String {
     trimmed((amount * 1e6).round() / 1e6, decimals_of(amount.abs().max(1e-4) / 10.0))

@@ -6,7 +6,7 @@ use super::chart::{self, Chart};
 use super::view::in_force::InForce;
 use super::view::{balance, card, comparison, explain, gate, odds_charts, sweep_charts};
 use super::{Block, Document, Grid, Text, Tone, csv, figures, html, json, markdown};
-use crate::analysis::{Basis, CellOdds, CheckResult, Method, Options, Results, Scope, check, declared_balance, each};
+use crate::analysis::{Basis, CellOdds, CheckResult, Depth, Method, Options, Results, Scope, Weighed, check, each};
 use crate::problem::Result;
 use crate::procedure::language::Asked;
 use crate::scenario::Scenario;
@@ -121,14 +121,17 @@ pub fn odds(results: &Results) -> Document {
 
 /// A scenario's balance verdicts and checks, and how the checks went in a few words.
 pub fn judgements(scenario: &Scenario, options: &Options) -> Result<(Document, Text)> {
-    let balances = declared_balance(scenario, true, options)?;
-    let checks = check(scenario, &balances, options)?;
+    let weighed = Weighed::of(scenario, Depth::Everything, options)?;
+    let checks = check(scenario, &weighed.gated, options)?;
     let mut document = Document::default();
-    for (number, each) in (1..).zip(&balances) {
-        let mut verdicts = balance::verdicts(each, number);
-        verdicts.note(format!("{} · {}", figures::basis(each.basis), balance::CONVENIENCE));
-        let of = if each.label == Default::default() { String::new() } else { format!(" for {}", each.label) };
-        document.add(Block::Details(format!("Balance{of}. {}", balance::lead(each)), verdicts));
+    for each in weighed.all() {
+        document.append(balance::conclusions(each));
+        let mut detail = balance::detail(each).lowered(1);
+        detail.note(figures::basis(each.basis()));
+        document.add(Block::Details("The prices, and what the verdicts rest on".into(), detail));
+    }
+    if let Err(error) = &weighed.others {
+        document.note(format!("Not all of the homebrew is weighed here: {}.", error.summary()));
     }
     let mut table = Document::default();
     table.add(Block::Table(gate::checks_table(checks.iter(), false)));

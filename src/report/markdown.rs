@@ -57,7 +57,7 @@ fn fenced(code: &str) -> String {
 pub fn render(document: &Document, folder: Option<&str>) -> String {
     let block = |block: &Block| match block {
         Block::Heading(level, heading) => format!("{} {}", "#".repeat(*level), escaped(heading)),
-        Block::Lead(lead) => format!("**{}**", text(lead)),
+        Block::Lead(lead) | Block::Verdict(lead) => format!("**{}**", text(lead)),
         Block::Paragraph(paragraph) => text(paragraph),
         Block::Note(note) => format!("*{}*", escaped(note)),
         Block::Facts(label, items) => {

@@ -133,11 +133,23 @@ pub fn schema() -> String {
     ];
     let names = || attempts().chain([&CUSTOM]).map(|attempt| attempt.name);
     let audiences: Json = GAMES.iter().map(|game| game.name).chain(names()).collect();
+    let terms = closed([
+        ("table", text("The table whose rows to judge; without one, all the homebrew.")),
+        ("worth", text("What is got for what is put in, such as P(success) / mean(days).")),
+        ("band", text("How far from its model's a fair row's worth may be, such as 15%.")),
+        ("against", text("The row to hold every homebrew row against.")),
+    ]);
     let own = [
         ("title", text("What results call it.")),
         ("attempt", described(json!({ "enum": names().collect::<Json>() }), "What is attempted.")),
         ("for", described(json!({ "enum": audiences }), "The game or attempt that a fragment is for.")),
-        ("balance", text("The table whose homebrew rows `report` shows and `check` enforces.")),
+        (
+            "balance",
+            described(
+                json!({ "anyOf": [{ "type": ["string", "boolean"] }, terms] }),
+                "The homebrew that `check` enforces.",
+            ),
+        ),
         (
             "variant",
             list(

@@ -51,6 +51,7 @@ fn blocks(document: &Document, lines: &mut Vec<String>) {
             (previous, block),
             (_, Block::Note(_))
                 | (Some(Block::Facts(..)), Block::Facts(..))
+                | (Some(Block::Verdict(_)), Block::Verdict(_))
                 | (Some(Block::Heading(2.., _) | Block::Lead(_)), Block::Table(_))
         );
         if previous.replace(block).is_some() && !follows_on {
@@ -61,6 +62,9 @@ fn blocks(document: &Document, lines: &mut Vec<String>) {
         match block {
             Block::Heading(_, text) => say(text, Style::new().bold()),
             Block::Lead(text) => say(&text.text, style(text.tone).bold()),
+            Block::Verdict(text) => {
+                lines.extend(wrapped(&text.text, WIDTH, "  ").iter().map(|line| painted(line, style(text.tone))))
+            }
             Block::Paragraph(text) => say(&text.text, style(text.tone)),
             Block::Note(text) => say(text, style(Tone::Faint)),
             Block::Facts(label, items) => lines.extend(facts(label, items)),

@@ -13,7 +13,7 @@ use super::settings::{Settings, merge_sections};
 use super::tables::read_tables;
 use crate::games::{Attempt, Field, SERIES, Setup, Tables, Value, attempts};
 use crate::problem::{Place, Problem, Problems, Result};
-use crate::procedure::Procedure;
+use crate::procedure::{HouseRule, Procedure};
 use crate::words::suggestion;
 
 /// What tells a cell from the others of its scenario.
@@ -90,8 +90,14 @@ impl Cell {
         self.settings.checks.values()
     }
 
+    pub fn house_rules(&self) -> impl Iterator<Item = &HouseRule> {
+        self.settings.rules.values()
+    }
+
     pub fn has_homebrew(&self) -> bool {
-        !self.settings.rules.is_empty() || self.settings.sections.contains_key("tables")
+        !self.settings.rules.is_empty()
+            || self.settings.sections.contains_key("tables")
+            || self.changes.iter().any(|(key, _)| key.path()[0] == "tables")
     }
 
     /// The same cell with one setting changed.
@@ -141,11 +147,15 @@ impl Cell {
     /// Its settings, and the procedure that its game builds from them.
     pub fn build(&self) -> Result<(Setup, Procedure)> {
         let setup = self.setup()?;
-        let procedure = setup.procedure().map_err(|error| {
+        self.procedure(&setup).map(|procedure| (setup, procedure))
+    }
+
+    /// The procedure of its settings, or of some that were made from them.
+    pub fn procedure(&self, setup: &Setup) -> Result<Procedure> {
+        setup.procedure().map_err(|error| {
             let sections = self.sections();
             error.map(|problem| self.locate(problem, &sections))
-        })?;
-        Ok((setup, procedure))
+        })
     }
 
     /// Its tables and whichever of its settings can be read, for a form that must show the rest as they are put right.

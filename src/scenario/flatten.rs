@@ -45,9 +45,8 @@ fn settings(settings: &Settings, mut into: Table) -> Table {
 impl Scenario {
     /// The scenario as TOML, with all that it extends merged in. Each variant is written out in full.
     pub(crate) fn flattened(&self) -> String {
-        let balance = self.balance.as_ref().map(|(table, _)| table.name);
-        let mut file =
-            texts([("title", Some(&self.title)), ("attempt", Some(self.attempt.name)), ("balance", balance)]);
+        let mut file = texts([("title", Some(&self.title)), ("attempt", Some(self.attempt.name))]);
+        file.extend(self.cells[0].settings.balance.iter().map(|(keys, _)| ("balance".into(), table(keys).into())));
         let firsts = self.cells.chunk_by(|a, b| a.label.variant == b.label.variant).map(|cells| &cells[0]);
         let variants = firsts
             .filter_map(|cell| Some(settings(&cell.settings, texts([("name", Some(cell.label.variant.as_ref()?))]))));

@@ -14,10 +14,10 @@ use super::layer::Layer;
 use super::node::{Item, Node};
 use super::settings::{Settings, audience, merge_sections};
 use super::sweep::{add_cells, too_many_cells};
-use super::{Cell, Label, Scenario};
+use super::{Cell, Label, Scenario, Terms};
 use crate::games::{Attempt, CUSTOM, attempts};
 use crate::limits;
-use crate::problem::{Error, Place, Problem, Result};
+use crate::problem::{Place, Problem, Result};
 use crate::words::{canonical, nearest};
 
 pub fn attempt_key(name: &str) -> String {
@@ -64,7 +64,7 @@ pub struct Loader {
 #[derive(Debug)]
 pub enum Loaded {
     /// It has an attempt.
-    Scenario(Scenario),
+    Scenario(Box<Scenario>),
     /// It has only a `for`: a character, or house rules to share.
     Fragment {
         /// Its `title`, or else its file's name.
@@ -198,10 +198,7 @@ impl Loader {
         if variants.is_empty() {
             variants.insert(None, None);
         }
-        let balance = base.balance.as_ref().map(|node| {
-            let table = coerce::choice(node, "balance", attempt.tables.iter().map(|table| table.name))?;
-            Ok::<_, Error>((attempt.tables[table], node.place.clone()))
-        });
+        let balance = base.balance.as_ref().map(|(keys, place)| Terms::read(keys, place, attempt));
 
         let mut cells = Vec::new();
         for (character, settings) in self.cast(&base, &stack)? {
@@ -223,14 +220,8 @@ impl Loader {
         let title = title
             .filter(|title| !title.is_empty())
             .unwrap_or_else(|| if is_file { stem(source) } else { path.clone() });
-        Ok(Loaded::Scenario(Scenario {
-            title,
-            source: source.to_owned(),
-            path,
-            attempt,
-            balance: balance.transpose()?,
-            cells,
-        }))
+        let (source, balance) = (source.to_owned(), balance.transpose()?.unwrap_or_default());
+        Ok(Loaded::Scenario(Box::new(Scenario { title, source, path, attempt, balance, cells })))
     }
 
     /// The settings with each character laid over them.
@@ -275,7 +266,7 @@ impl Loaded {
     /// The scenario, or an error for a fragment.
     pub(crate) fn scenario(self, name: &str) -> Result<Scenario> {
         match self {
-            Self::Scenario(scenario) => Ok(scenario),
+            Self::Scenario(scenario) => Ok(*scenario),
             Self::Fragment { .. } => {
                 Err(Problem::new(format!("{name} is a fragment: it has a `for` and no `attempt`"))
                     .remedy("name it in a scenario's `extends`, or give it to `--with`")

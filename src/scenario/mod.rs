@@ -18,6 +18,7 @@ mod settings;
 mod sources;
 mod sweep;
 mod tables;
+mod terms;
 mod whole;
 
 pub use cell::{Cell, Label};
@@ -26,4 +27,5 @@ pub use key::{Assignment, Key};
 pub use load::{Loaded, Loader, find_attempt};
 pub use sources::scenario_files;
 pub use sweep::spread_values;
+pub use terms::Terms;
 pub use whole::Scenario;

@@ -2,11 +2,11 @@
 
 use indexmap::IndexMap;
 
-use super::coerce;
 use super::key::Key;
 use super::layer::{Check, Layer, Rule};
 use super::load::attempt_key;
 use super::node::{Item, Map, Node};
+use super::{coerce, terms};
 use crate::games::{Attempt, CUSTOM, GAMES, attempts};
 use crate::problem::{Place, Problem, Result};
 use crate::procedure::HouseRule;
@@ -18,7 +18,8 @@ pub struct Settings {
     pub attempt: &'static Attempt,
     /// Where the attempt was named, for problems that have no closer place.
     pub place: Place,
-    pub balance: Option<Node>,
+    /// The keys of `balance`, and where it was last given.
+    pub balance: Option<(Map, Place)>,
     pub procedure: Option<Script>,
     pub sections: Map,
     /// By canonical name; one with no name has a key of its own.
@@ -112,8 +113,14 @@ impl Settings {
         let vary = layer.vary.iter().filter(|(key, _)| !is_for_a_sibling(key.path()[0], key.path()[1]));
         self.vary.extend(vary.map(|(key, values)| (key.clone(), values.clone())));
         self.checks.extend(layer.checks.iter().map(|check| (check.key(), check.clone())));
-        self.balance =
-            layer.balance.clone().filter(|table| !is_for_a_sibling("tables", &names(table))).or(self.balance.take());
+        if let Some(node) = &layer.balance {
+            let keys = terms::keys(node)?;
+            let table = keys.as_ref().and_then(|keys| keys.get("table"));
+            if !table.is_some_and(|table| is_for_a_sibling("tables", &names(&table.value))) {
+                let earlier = self.balance.take().map(|(keys, _)| keys).unwrap_or_default();
+                self.balance = keys.map(|keys| (earlier.into_iter().chain(keys).collect(), node.place.clone()));
+            }
+        }
         self.procedure = layer.procedure.clone().or(self.procedure.take());
         Ok(())
     }
@@ -136,6 +143,6 @@ impl Settings {
         let steps: Vec<_> = self.attempt.all_steps().collect();
         let step = steps[coerce::choice(&rule.step, rule.timing.key(), steps.iter().map(|step| step.name))?].name;
         let name = rule.name.clone().unwrap_or_else(|| format!("{} {step}", rule.timing.key()));
-        Ok(HouseRule { name, timing: rule.timing, step, script: rule.script.clone() })
+        Ok(HouseRule { name, timing: rule.timing, step, script: rule.script.clone(), is_suspended: false })
     }
 }

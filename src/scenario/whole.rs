@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::Cell;
 use super::key::Key;
 use super::sweep::too_many_cells;
-use crate::games::{Attempt, Table, Value};
+use super::{Cell, Terms};
+use crate::games::{Attempt, Value};
 use crate::limits;
 use crate::problem::{Place, Result};
 
@@ -19,8 +19,7 @@ pub struct Scenario {
     /// Its path from the folder that holds all the sources named with it, with `/` between its parts.
     pub path: String,
     pub(crate) attempt: &'static Attempt,
-    /// The table that `balance` names, and where it does.
-    pub(crate) balance: Option<(&'static Table, Place)>,
+    pub(crate) balance: Terms,
     pub(crate) cells: Vec<Cell>,
 }
 
@@ -60,8 +59,8 @@ impl Scenario {
     }
 
     /// Where a table's row was typed.
-    pub(crate) fn place_of_row(&self, table: &Table, row: &str) -> Option<&Place> {
-        let key = Key::new(&format!("tables.{}.{row}", table.name));
+    pub(crate) fn place_of_row(&self, table: &str, row: &str) -> Option<&Place> {
+        let key = Key::new(&format!("tables.{table}.{row}"));
         key.nearest_in(&self.cells[0].settings.sections).map(|(entry, _)| &entry.key)
     }
 }

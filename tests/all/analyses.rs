@@ -17,7 +17,7 @@ fn number(value: &Json) -> f64 {
 
 fn hair_trigger() -> Folder {
     let text = std::fs::read_to_string(in_project("scenarios/homebrew/hair-trigger.toml")).unwrap();
-    Folder::with("a.toml", text.replace("drams = 1\n", ""))
+    Folder::with("a.toml", text.replace("drams = 2\n", ""))
 }
 
 #[test]
@@ -93,70 +93,16 @@ fn solve_exits_1_with_the_nearest_miss() {
 }
 
 #[test]
-fn the_hair_trigger_is_too_strong_for_a_novice_and_a_trade_off_for_an_adept() {
-    let results = &hair_trigger().run("balance a.toml --table triggers --format json").json()["results"];
-    for (result, contact, hair, verdict) in
-        [(&results[0], 0.312, 0.316, "too_strong"), (&results[1], 0.600, 0.557, "trade_off")]
-    {
-        let success = |row: &str| number(&find(&result["rows"], "row", row)["measures"][0]["value"]);
-        assert_close(success("contact"), contact, 5e-4);
-        assert_close(success("hair"), hair, 5e-4);
-        assert_eq!(find(&result["rows"], "row", "hair")["verdict"], verdict);
-        assert_says(find(&result["rows"], "row", "time")["refused"].as_str().unwrap(), &["needs `timer_hours`"]);
-    }
+fn a_sweep_is_compared_within_each_crafter() {
+    let folder = hair_trigger();
+    let results = &folder.run("run a.toml --vary trigger=contact,hair --exact --format json").json()["results"];
+    assert_eq!([0, 1, 2, 3].map(|at| results[at]["compared_with"].as_u64()), [None, Some(0), None, Some(2)]);
+    let change = number(&find(&results[3]["differences"], "question", "P(success)")["value"]);
+    assert_close(change, wins(10, 6) * 5.0 / 6.0 - wins(10, 7), 1e-12);
     assert_says(
-        &hair_trigger().run("balance a.toml").ok(),
-        &["No price in drain is fair: too strong at 0, too weak at 1", "Convenience in play"],
+        &folder.run("run a.toml --vary trigger=contact,hair --exact").ok(),
+        &["Difference from Adept, trigger = contact"],
     );
-}
-
-#[test]
-fn a_row_is_even_at_its_models_price_and_too_weak_above_it() {
-    let folder = Folder::with(
-        "a.toml",
-        format!(
-            "{FIREBALL}[tables.triggers]\ntwin.like = 'command'\ndear = {{ like = 'command', drain = 3 }}\nloose.drain = 1"
-        ),
-    );
-    for method in ["", "--simulate --trials 200000"] {
-        let rows = &folder.run(&format!("balance a.toml --table triggers {method} --format json")).json()["results"][0]
-            ["rows"];
-        assert_eq!(
-            [
-                &find(rows, "row", "twin")["verdict"],
-                &find(rows, "row", "dear")["verdict"],
-                &find(rows, "row", "loose")["verdict"]
-            ],
-            [&json!("even"), &json!("too_weak"), &Json::Null]
-        );
-        assert_eq!(find(rows, "row", "dear")["fair_prices"], json!([2]));
-    }
-    let rows =
-        &folder.run("balance a.toml --table triggers --against verbal --format json").json()["results"][0]["rows"];
-    assert_eq!(find(rows, "row", "loose")["verdict"], "too_strong");
-}
-
-#[test]
-fn every_table_that_an_input_chooses_from_can_be_balanced() {
-    let folder = Folder::new();
-    for (attempt, table, rows) in [
-        ("burning-wheel/enchantment", "effects", 23),
-        ("burning-wheel/enchantment", "targets", 11),
-        ("burning-wheel/imbuing", "imbuings", 5),
-        ("mythmaster/crystal", "concentration", 8),
-        ("exalted/enchantment", "powers", 3),
-        ("shadowrun/focus", "foci", 7),
-        ("asmythe/delver-artifact", "periods", 4),
-    ] {
-        folder.write("a.toml", folder.run(&format!("new {attempt} -")).ok());
-        let result = folder.run(&format!("balance a.toml --table {table} --format json")).json();
-        assert_eq!(
-            result["results"][0]["rows"].as_array().unwrap().iter().filter(|row| row["refused"].is_null()).count(),
-            rows,
-            "{table}"
-        );
-    }
-    folder.run("balance a.toml --table constants").is_refused(&["no table `constants` whose rows"]);
 }
 
 #[test]

@@ -100,3 +100,9 @@ fn check_topic(name: &str) {
 fn series_gates_and_house_rules_say_what_is_so() {
     check_topic("truth");
 }
+
+#[test]
+fn homebrew_gets_the_verdict_that_its_worth_gives() {
+    check_topic("worth");
+    check_topic("pricing");
+}

@@ -3,6 +3,7 @@
 mod advice;
 mod analyses;
 mod answers;
+mod balance;
 mod browser;
 mod cases;
 mod check;

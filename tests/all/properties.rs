@@ -4,21 +4,10 @@ use craftodds::{Assignment, Loader, Method, Odds, Options};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
-use proptest::test_runner::{RngSeed, TestRunner};
+
 use serde_json::Value as Json;
 
 use crate::support::*;
-
-/// `PROPTEST_CASES` asks for a longer run.
-fn runner(cases: u32) -> TestRunner {
-    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |more| more.parse().unwrap());
-    TestRunner::new(ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..Default::default()
-    })
-}
 
 fn within_budget() -> Options {
     Options { method: Method::ExactWithin(2_000_000), trials: 1, ..Options::default() }

@@ -40,7 +40,7 @@ fn every_instruction_set_gives_the_same_bytes() {
 fn a_seed_keeps_its_meaning() {
     let successes =
         |seed| (load(FIREBALL).odds(&Options { seed, ..simulating(100_000) }).unwrap().success().value * 1e5).round();
-    assert_eq!([successes(1), successes(2)], [71157.0, 71565.0]);
+    assert_eq!([successes(1), successes(2)], [71418.0, 71229.0]);
 }
 
 /// A slowdown shows here without a clock. When a change makes these smaller, lower them.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use craftodds::{Loader, Odds, Options, Results, Scenario};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value as Json;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 use tempfile::TempDir;
@@ -260,6 +261,12 @@ pub fn assert_simulation_fits(what: &str, simulated: &Odds, exact: &Odds) {
 pub fn find<'a>(list: &'a Json, key: &str, wanted: &str) -> &'a Json {
     let found = list.as_array().unwrap().iter().find(|entry| entry[key] == wanted);
     found.unwrap_or_else(|| panic!("no {wanted} in {list}"))
+}
+
+/// A seeded runner of property tests. `PROPTEST_CASES` asks for a longer run.
+pub fn runner(cases: u32) -> TestRunner {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |more| more.parse().unwrap());
+    TestRunner::new(Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })
 }
 
 /// Whether files that are made from the code should be written again instead of compared.

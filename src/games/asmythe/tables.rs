@@ -3,6 +3,7 @@
 use crate::games::Cell::Number;
 use crate::games::table::row;
 use crate::games::{Column, Table};
+use crate::procedure::Better;
 
 pub static CONSTANTS: Table = Table {
     rows: &[
@@ -23,7 +24,7 @@ pub static CONSTANTS: Table = Table {
 pub static PERIODS: Table = Table {
     name: "periods",
     help: "How often a Delver artifact recharges.",
-    columns: &[Column::number("steps", -100..=100, "Taken off the source's penalty.")],
+    columns: &[Column::number("steps", -100..=100, "Taken off the source's penalty.").priced(Better::More)],
     is_open: true,
     rows: &[
         row!("hour", [Number(0)], ""),

@@ -4,7 +4,7 @@ use super::design::{Design, EFFECT};
 use super::enchantment_steps::{self as steps, Enchantment};
 use super::tables::{ANTECEDENTS, CONSTANTS, DURATIONS, EFFECTS, EXTERNAL_DURATIONS, QUANTITIES, TARGETS, TRIGGERS};
 use super::test::{DICE, ENCHANTER};
-use crate::games::{Attempt, Field, Setup, Shape, Values};
+use crate::games::{Attempt, Field, Setup, Shape, Values, Weights};
 use crate::problem::Result;
 use crate::procedure::{Builder, Clock, Figure, Metric, Role};
 
@@ -116,6 +116,7 @@ pub static ATTEMPT: Attempt = Attempt {
         Metric::new("ritual_fails", "", "1 if the wielder fails the trigger's ritual.").unwanted(),
     ]],
     carries: &[PERSONA, DEEDS, FATE],
+    worth: Some(Weights { gain: None, paid: "days", assumption: "one working item is as good as another" }),
     example: "enchanting = 6\nbonus_dice = 1\neffects = [{ kind = \"advantage\", amount = 2 }]\n\
               duration = \"die_of_fate\"\ntrigger = \"none\"\npersona = 0",
     build,

@@ -3,9 +3,10 @@
 use crate::games::Cell::{self, BuiltIn, Flag, Number};
 use crate::games::table::row;
 use crate::games::{Column, Table};
+use crate::procedure::Better;
 
-pub const OB: Column = Column::number("ob", -100..=1_000, "Added to the obstacle.");
-pub const DICE: Column = Column::number("dice", -100..=100, "Added to the pool.");
+pub const OB: Column = Column::number("ob", -100..=1_000, "Added to the obstacle.").priced(Better::Less);
+pub const DICE: Column = Column::number("dice", -100..=100, "Added to the pool.").priced(Better::More);
 pub const TARGET: Column = Column::text("target", "wielder", "Its target, unless the effect gives one.");
 pub const DEVICE: Column = Column::flag("device", "Whether it can have no other target.");
 pub const MOST: Column = Column::number("most", 0..=100, "The highest `amount`; 0 for no limit of its own.");
@@ -146,7 +147,7 @@ pub static QUANTITIES: Table = Table {
 pub static IMBUINGS: Table = Table {
     name: "imbuings",
     help: "What can be imbued.",
-    columns: &[Column::number("ob", 1..=100, "The obstacle.")],
+    columns: &[Column::number("ob", 1..=100, "The obstacle.").priced(Better::Less)],
     is_open: true,
     rows: &[
         row!("advantage", [Number(3)], ""),

@@ -3,8 +3,10 @@
 use crate::games::Cell::{self, Number};
 use crate::games::table::row;
 use crate::games::{Column, Table};
+use crate::procedure::Better;
 
-pub const SUCCESSES: Column = Column::number("successes", 0..=100_000, "Added to the successes needed.");
+pub const SUCCESSES: Column =
+    Column::number("successes", 0..=100_000, "Added to the successes needed.").priced(Better::Less);
 pub const COMPONENTS: Column = Column::text("components", "", "The unusual components that it calls for.");
 
 pub static POWERS: Table = Table {

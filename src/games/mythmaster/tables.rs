@@ -3,11 +3,12 @@
 use crate::games::Cell::Number;
 use crate::games::table::row;
 use crate::games::{Column, Table};
+use crate::procedure::Better;
 
 pub static CONCENTRATION: Table = Table {
     name: "concentration",
     help: "The concentration for each Power or bonus.",
-    columns: &[Column::number("points", 0..=800, "Concentration.")],
+    columns: &[Column::number("points", 0..=800, "Concentration.").priced(Better::Less)],
     is_open: true,
     rows: &[
         row!("1", [Number(1)], ""),

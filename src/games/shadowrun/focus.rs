@@ -2,7 +2,7 @@
 
 use super::crafter::{self, Crafter, MAGIC, PHYSICAL, RESIST, STUN, TEST, pool};
 use super::tables::{self, CONSTANTS, FOCI};
-use crate::games::{Attempt, Field, Setup, Shape};
+use crate::games::{Attempt, Field, Setup, Shape, Weights};
 use crate::problem::Result;
 use crate::procedure::{Builder, Clock, Expr, Figure, Kind, Metric, Operand, Outcome, Role, Step, Sum};
 
@@ -68,6 +68,11 @@ pub static ATTEMPT: Attempt = Attempt {
     ]],
     carries: &[STUN, PHYSICAL],
     rests: true,
+    worth: Some(Weights {
+        gain: Some("final_force"),
+        paid: "days + drain + cost / 50",
+        assumption: "a day, a box of drain and a dram count the same",
+    }),
     example: "magic = 6\nenchanting = 6\nwillpower = 5\ntradition_attribute = 5\nforce = 3\n\
               focus_type = \"spell\"\nobject_resistance = 3",
     build,

@@ -3,7 +3,7 @@
 use super::crafter::{self, Crafter, PHYSICAL, STUN, focus_force};
 use super::preparation_steps::{self as steps, Preparation};
 use super::tables::{self, CONSTANTS, TRIGGERS};
-use crate::games::{Attempt, Field, Setup, Shape};
+use crate::games::{Attempt, Field, Setup, Shape, Weights};
 use crate::problem::Result;
 use crate::procedure::{Builder, Clock, Figure, Metric, Role, Sum};
 
@@ -102,6 +102,11 @@ pub static ATTEMPT: Attempt = Attempt {
     ]],
     carries: &[STUN, PHYSICAL, EDGE_USES],
     rests: true,
+    worth: Some(Weights {
+        gain: Some("net_hits"),
+        paid: "hours + drain + cost / 50",
+        assumption: "an hour, a box of drain and a dram count the same",
+    }),
     example: "magic = 6\nenchanting = 6\nwillpower = 5\ntradition_attribute = 5\nspell_drain = 6\n\
               trigger = \"contact\"\nreagents = 0\nedge = \"none\"",
     build,

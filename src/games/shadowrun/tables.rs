@@ -3,9 +3,11 @@
 use crate::games::Cell::{BuiltIn, Flag, Number};
 use crate::games::table::row;
 use crate::games::{Column, Table};
+use crate::procedure::Better;
 
-pub const DRAIN: Column = Column::number("drain", -100..=100, "Added to the spell's drain.");
-pub const DRAMS: Column = Column::number("drams", 0..=10_000, "Reagents that it uses up; they lower nothing.");
+pub const DRAIN: Column = Column::number("drain", -100..=100, "Added to the spell's drain.").priced(Better::Less);
+pub const DRAMS: Column =
+    Column::number("drams", 0..=10_000, "Reagents that it uses up; they lower nothing.").priced(Better::Less);
 pub const HEALTH: Column = Column::flag("health", "Whether it takes a health spell.");
 pub const DICE: Column = Column::number("dice", -100..=100, "Added to the crafter's pool.");
 pub const POTENCY: Column = Column::number("potency", -100..=100, "Added to the net hits that make the potency.");

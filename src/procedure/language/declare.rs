@@ -5,7 +5,7 @@
 use super::syntax::{Name, Script, Statement};
 use crate::limits;
 use crate::problem::{Problem, Result};
-use crate::procedure::{Binding, Builder, Kind, Outcome};
+use crate::procedure::{Binding, Builder, Kind, Metric, Outcome};
 use crate::words::{grouped, lookalike, suggestion};
 
 fn walk<'a>(statements: &'a [Statement], see: &mut impl FnMut(&'a Statement)) {
@@ -83,6 +83,7 @@ impl Builder<'_> {
                 self.within_name_limit(script, span)?;
                 let var = self.procedure.variable(Some(text));
                 self.bind(text, Binding::Variable(var));
+                self.procedure.unlisted.push((Metric::named(text), var));
             }
         }
 

@@ -155,6 +155,7 @@ fn atom(input: &mut Input) -> Parsed<Form> {
     }
     let quoted = |quote| delimited(quote, take_till(0.., [quote, '\n']), quote);
     if let Some(word) = take(input, alt((quoted('"'), quoted('\'')))) {
+        input.state.words.push(canonical(word));
         return Ok(Form::Word(canonical(word)));
     }
     if keyword(input, "if") {

@@ -31,7 +31,8 @@ impl Asked {
             return mistake(0..end(input), "there is no question here", QUESTIONS);
         }
 
-        Ok(Self { code: code.clone(), text, parts: parts.into(), combination, better: None })
+        let reads = input.state.reads.as_slice().into();
+        Ok(Self { code: code.clone(), text, parts: parts.into(), combination, reads, better: None })
     }
 }
 

@@ -16,7 +16,13 @@ use crate::words::nearest;
 impl Script {
     pub fn parse(code: Code) -> Result<Self> {
         let (statements, counts) = parse_all(&code, statements)?;
-        Ok(Self { code, statements: statements.into(), reads: counts.reads.into(), size: counts.statements })
+        Ok(Self {
+            code,
+            statements: statements.into(),
+            reads: counts.reads.into(),
+            words: counts.words.into(),
+            size: counts.statements,
+        })
     }
 }
 

@@ -94,6 +94,8 @@ pub struct Script {
     pub(super) statements: Arc<[Statement]>,
     /// Every name that an expression reads.
     pub(super) reads: Arc<[String]>,
+    /// All its quoted text.
+    pub(super) words: Arc<[String]>,
     pub(super) size: usize,
 }
 
@@ -108,6 +110,10 @@ pub struct Formula {
 impl Script {
     pub fn reads(&self, name: &str) -> bool {
         self.reads.iter().any(|read| read == name)
+    }
+
+    pub fn quotes(&self, word: &str) -> bool {
+        self.words.iter().any(|quoted| quoted == word)
     }
 
     /// A checksum of its text, which comments and the way that names are typed don't change.

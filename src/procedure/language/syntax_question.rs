@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Code;
 use super::syntax::Term;
+use crate::problem::Place;
 use crate::procedure::Better;
 
 /// What a question wants to know of its expression.
@@ -50,6 +51,8 @@ pub struct Asked {
     pub(super) text: String,
     pub(super) parts: Arc<[Part]>,
     pub(crate) combination: Combination,
+    /// The names that it reads.
+    pub(super) reads: Arc<[String]>,
 
     /// Which way its asker wants the answer to move, if they have said.
     pub(crate) better: Option<Better>,
@@ -88,6 +91,14 @@ impl Arithmetic {
 impl Asked {
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    pub fn reads(&self, name: &str) -> bool {
+        self.reads.iter().any(|read| read == name)
+    }
+
+    pub fn place(&self) -> Option<&Place> {
+        self.code.place()
     }
 
     /// The same question, from someone who wants its answer to move this way.

@@ -26,6 +26,7 @@ pub struct Counts {
     pub terms: usize,
     pub statements: usize,
     pub reads: Vec<String>,
+    pub words: Vec<String>,
 }
 
 pub type Input<'a> = Stateful<LocatingSlice<&'a str>, Counts>;

@@ -4,25 +4,31 @@ use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 use plotters::style::text_anchor::HPos;
 
-use super::Scale;
 use super::canvas::{Canvas, FAINT, LINE, MARGIN, Point, RULE, WIDTH, fitted, width_of};
+use super::{Scale, Unit};
 use crate::words::grouped;
 
 impl Scale {
     pub fn amount(title: impl Into<String>) -> Self {
-        Self { title: title.into(), is_chance: false }
+        Self { title: title.into(), unit: Unit::Amount }
     }
 
     pub fn chance(title: impl Into<String>) -> Self {
-        Self { title: title.into(), is_chance: true }
+        Self { title: title.into(), unit: Unit::Chance }
+    }
+
+    pub fn change(title: impl Into<String>) -> Self {
+        Self { title: title.into(), unit: Unit::Change }
     }
 
     pub(super) fn label(&self, value: f64) -> String {
-        let shown = if self.is_chance { value * 100.0 } else { value };
+        let is_share = self.unit != Unit::Amount;
+        let shown = if is_share { value * 100.0 } else { value };
         let decimals = (2.0 - shown.abs().max(1e-9).log10().floor()).clamp(0.0, 9.0) as usize;
         let digits = format!("{:.decimals$}", if shown.abs() < 1e-9 { 0.0 } else { shown });
         let digits = if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { &digits };
-        grouped(digits) + if self.is_chance { "%" } else { "" }
+        let sign = if self.unit == Unit::Change && shown > 1e-9 { "+" } else { "" };
+        format!("{sign}{}{}", grouped(digits), if is_share { "%" } else { "" })
     }
 }
 
@@ -79,7 +85,7 @@ impl Axis {
 
     /// Draws grid lines with their labels, and the title above. Gives the x at which the plot starts.
     pub fn draw_up(self, canvas: &Canvas, scale: &Scale) -> f64 {
-        let ticks = self.ticks(6).into_iter().filter(|&tick| !scale.is_chance || tick < 1.001);
+        let ticks = self.ticks(6).into_iter().filter(|&tick| scale.unit != Unit::Chance || tick < 1.001);
         let ticks: Vec<(f64, String)> = ticks.map(|tick| (self.at(tick), scale.label(tick))).collect();
         let left = MARGIN + 6.0 + ticks.iter().map(|(_, label)| width_of(label)).fold(0.0, f64::max);
         for (y, label) in ticks {

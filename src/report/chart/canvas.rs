@@ -128,6 +128,11 @@ impl Canvas<'_> {
         self.area.draw(&Rectangle::new([pixel(from), pixel(to)], colour.filled())).ok();
     }
 
+    /// A tint that lets the paper and the grid show through.
+    pub fn shade(&self, from: Point, to: Point, colour: RGBColor) {
+        self.area.draw(&Rectangle::new([pixel(from), pixel(to)], colour.mix(0.18).filled())).ok();
+    }
+
     pub fn line(&self, points: impl IntoIterator<Item = Point>, colour: RGBColor, thickness: u32) {
         self.area
             .draw(&PathElement::new(points.into_iter().map(pixel).collect::<Vec<_>>(), colour.stroke_width(thickness)))

@@ -4,7 +4,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::axes::Axis;
 use super::bars::FOOT;
-use super::canvas::{Canvas, GREY, INK, LINE, MARGIN, PALETTE, Point, WIDTH, colour, fitted, width_of};
+use super::canvas::{Canvas, FAINT, GREY, INK, LINE, MARGIN, PALETTE, Point, WIDTH, colour, fitted, width_of};
 use super::{Curve, Mark, Scale};
 use crate::report::Tone;
 
@@ -20,7 +20,26 @@ pub fn curves(canvas: &Canvas, x: &Scale, y: &Scale, curves: &[Curve], steps: bo
     let left = up.draw_up(canvas, y);
     let across = Axis::over(points().map(|(at, _)| *at), if steps { 0.0 } else { 0.03 }).along(left, WIDTH - MARGIN);
     across.draw_across(canvas, x, floor, true);
+    draw_curves(canvas, curves, (across, up), steps);
+}
 
+pub fn prices(canvas: &Canvas, x: &Scale, y: &Scale, curves: &[Curve], band: f64, present: Option<i32>) {
+    let (points, floor) = (|| curves.iter().flat_map(|curve| &curve.points), HEIGHT - FOOT);
+    let up = Axis::over(points().filter_map(|(_, value)| *value).chain([-band, band]), 0.1).along(floor, 24.0);
+    let left = up.draw_up(canvas, y);
+    let across = Axis::over(points().flat_map(|(at, _)| [at - 0.4, at + 0.4]), 0.0).along(left, WIDTH - MARGIN - 28.0);
+    across.draw_across(canvas, x, floor, true);
+    canvas.shade((left, up.at(band)), (WIDTH - MARGIN, up.at(-band)), PALETTE[2]);
+    canvas.line([(left, up.at(0.0)), (across.to, up.at(0.0))], FAINT, 1);
+    canvas.text("fair", (WIDTH - MARGIN - 3.0, up.at(0.0)), HPos::Right, INK);
+    if let Some(at) = present.map(|price| across.at(price.into())) {
+        canvas.line([(at, 24.0), (at, floor)], INK, 1);
+        canvas.text("now", (at + 4.0, floor - 8.0), HPos::Left, INK);
+    }
+    draw_curves(canvas, curves, (across, up), false);
+}
+
+fn draw_curves(canvas: &Canvas, curves: &[Curve], (across, up): (Axis, Axis), steps: bool) {
     for (index, curve) in curves.iter().enumerate() {
         let colour = PALETTE[index % PALETTE.len()];
         for run in curve.points.split(|(_, value)| value.is_none()) {
@@ -62,7 +81,8 @@ pub fn scatter(canvas: &Canvas, x: &Scale, y: &Scale, points: &[(f64, Mark)]) {
             None => spots.push((point, vec![&mark.label])),
         }
     }
-    let mut taken: Vec<(f64, f64, f64)> = spots.iter().map(|((x, y), _)| (x - 5.0, x + 5.0, *y)).collect();
+    let marked = points.iter().map(|(at, mark)| (across.at(*at), up.at(mark.value)));
+    let mut taken: Vec<(f64, f64, f64)> = marked.map(|(x, y)| (x - 5.0, x + 5.0, y)).collect();
     for ((x, y), names) in spots.iter().rev() {
         let label = match names[..] {
             [first, second] => fitted(&format!("{first}, {second}"), 190.0),

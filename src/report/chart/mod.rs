@@ -35,7 +35,15 @@ pub struct Mark {
 #[derive(Debug, Clone)]
 pub struct Scale {
     pub title: String,
-    pub is_chance: bool,
+    pub unit: Unit,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Unit {
+    Amount,
+    Chance,
+    /// A share gained or lost.
+    Change,
 }
 
 /// Points joined in order. A gap is a cell that the rules don't allow.
@@ -53,6 +61,8 @@ pub enum Plot {
     Bars { scale: Scale, marks: Vec<Mark>, is_logarithmic: bool },
     /// With `steps`, each value holds until the next point.
     Curves { x: Scale, y: Scale, curves: Vec<Curve>, steps: bool },
+    /// Curves of advantage over a shaded band either side of 0, with a line at the present price.
+    Prices { x: Scale, y: Scale, curves: Vec<Curve>, band: f64, present: Option<i32> },
     /// Named points.
     Scatter { x: Scale, y: Scale, points: Vec<(f64, Mark)> },
     /// Each row's marks carry their column's label; a value that is not a number is a blank.
@@ -78,7 +88,7 @@ impl Chart {
         match &self.plot {
             Plot::Bars { marks, .. } => bars::height(marks),
             Plot::HeatMap { rows, .. } => heat_map::height(rows.len()),
-            Plot::Curves { curves, .. } => curves::HEIGHT + curves::legend_height(curves),
+            Plot::Curves { curves, .. } | Plot::Prices { curves, .. } => curves::HEIGHT + curves::legend_height(curves),
             Plot::Columns(..) | Plot::Scatter { .. } => curves::HEIGHT,
         }
     }
@@ -88,6 +98,7 @@ impl Chart {
             Plot::Columns(title, marks) => bars::columns(canvas, title, marks),
             Plot::Bars { scale, marks, is_logarithmic } => bars::rows(canvas, scale, marks, *is_logarithmic),
             Plot::Curves { x, y, curves, steps } => curves::curves(canvas, x, y, curves, *steps),
+            Plot::Prices { x, y, curves, band, present } => curves::prices(canvas, x, y, curves, *band, *present),
             Plot::Scatter { x, y, points } => curves::scatter(canvas, x, y, points),
             Plot::HeatMap { x, y, rows } => heat_map::draw(canvas, x, y, rows),
         })
@@ -102,7 +113,7 @@ impl Chart {
             Plot::Scatter { x, points, .. } => {
                 points.iter().map(|(at, mark)| format!("{} at {}", said(mark), x.label(*at))).collect()
             }
-            Plot::Curves { x, y, curves, .. } => {
+            Plot::Curves { x, y, curves, .. } | Plot::Prices { x, y, curves, .. } => {
                 let of_curve = |curve: &Curve| {
                     let points = curve.points.iter().step_by(curve.points.len().div_ceil(6).max(1));
                     let points =

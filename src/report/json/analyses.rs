@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Answered, Differs, Figure, Head, document};
+use super::{Answered, Differs, Figure, Head, Interval, document};
 use crate::analysis::{
-    Answer, Balance, BalanceRow, Candidate, Change, Found, Judgement, Sensitivity, Solution, Status, Verdict,
+    Answer, Balance, BalanceRow, Candidate, Change, Found, Judgement, Pricing, Sensitivity, Solution, Status, Verdict,
 };
 use crate::games::{Group, Value, Values};
 
@@ -135,8 +135,11 @@ pub fn solutions(all: &[Solution]) -> String {
 struct Balanced<'a> {
     #[serde(flatten)]
     head: Head<'a>,
-    table: &'a str,
-    price_column: &'a str,
+    table: Option<&'a str>,
+    price_column: Option<&'a str>,
+    worth: &'a str,
+    worth_is_assumed: bool,
+    band: f64,
     rows: Vec<Row<'a>>,
 }
 
@@ -144,36 +147,63 @@ struct Balanced<'a> {
 struct Row<'a> {
     row: &'a str,
     homebrew: bool,
-    price: &'a Value,
+    price: Option<&'a Value>,
     verdict: Option<Verdict>,
+    passes: Option<bool>,
     against: Option<&'a str>,
-    fair_prices: Option<Vec<i32>>,
+    worth: Option<f64>,
+    advantage: Option<f64>,
+    advantage_interval: Interval,
+    /// These two are in the table's first column.
+    break_even: Option<f64>,
+    fair_prices: Option<&'a [i32]>,
+    prices: Vec<Price<'a>>,
+    not_priced: Vec<Differs<'a>>,
     measures: Vec<Answered<'a>>,
     differences: Vec<Differs<'a>>,
     refused: Option<String>,
 }
 
-impl<'a> From<&'a Balance> for Balanced<'a> {
-    fn from(balance: &'a Balance) -> Self {
-        Self {
-            head: Head::new(&balance.title, balance.attempt, &balance.label, Some(balance.basis)),
-            table: balance.table.name,
-            price_column: balance.table.columns[0].name,
-            rows: each(&balance.rows),
-        }
+#[derive(Serialize)]
+struct Price<'a> {
+    column: &'a str,
+    present: Option<i32>,
+    break_even: Option<f64>,
+    fair_prices: &'a [i32],
+    /// Pairs of a price and the advantage at it.
+    curve: &'a [(i32, f64)],
+}
+
+impl<'a> From<&'a Pricing> for Price<'a> {
+    fn from(Pricing { column, present, break_even, curve, fair }: &'a Pricing) -> Self {
+        Self { column, present: *present, break_even: *break_even, fair_prices: fair, curve }
     }
 }
 
-impl<'a> From<&'a BalanceRow> for Row<'a> {
-    fn from(row: &'a BalanceRow) -> Self {
+impl<'a> Row<'a> {
+    fn new(row: &'a BalanceRow, price_column: Option<&str>) -> Self {
         let judgement = row.judgement.as_ref();
+        let advantage = judgement.and_then(|judgement| judgement.advantage);
+        let prices = judgement.map_or(&[][..], |judgement| &judgement.prices);
+        let first = prices.iter().find(|pricing| Some(pricing.column) == price_column);
         Self {
             row: &row.row,
             homebrew: row.is_homebrew,
-            price: &row.price,
+            price: row.price.as_ref(),
             verdict: judgement.map(|judgement| judgement.verdict),
+            passes: judgement.map(Judgement::passes),
             against: judgement.map(|judgement| &*judgement.against),
-            fair_prices: judgement.map(Judgement::fair_prices),
+            worth: row.worth().and_then(Answer::estimate).map(|worth| worth.value),
+            advantage: advantage.map(|advantage| advantage.value),
+            advantage_interval: advantage.into(),
+            break_even: first.and_then(|pricing| pricing.break_even),
+            fair_prices: judgement.map(|_| first.map_or(&[][..], |pricing| &pricing.fair)),
+            prices: each(prices),
+            not_priced: judgement
+                .iter()
+                .flat_map(|judgement| &judgement.unpriced)
+                .map(|each| (&each.difference).into())
+                .collect(),
             measures: answers(&row.measures),
             differences: judgement.map(|judgement| each(&judgement.differences)).unwrap_or_default(),
             refused: row.measures.as_ref().err().map(|refusal| refusal.summary()),
@@ -182,5 +212,17 @@ impl<'a> From<&'a BalanceRow> for Row<'a> {
 }
 
 pub fn balance(all: &[Balance]) -> String {
-    document(results::<_, Balanced>(all))
+    let results = all.iter().flat_map(|balance| {
+        let price_column = balance.table.map(|table| table.columns[0].name);
+        balance.crafters.iter().map(move |crafter| Balanced {
+            head: Head::new(&balance.title, balance.attempt, &crafter.label, Some(crafter.basis)),
+            table: balance.table.map(|table| table.name),
+            price_column,
+            worth: balance.worth.text(),
+            worth_is_assumed: balance.usual_worth.is_some(),
+            band: balance.band,
+            rows: crafter.rows.iter().map(|row| Row::new(row, price_column)).collect(),
+        })
+    });
+    document(Results { results: results.collect() })
 }

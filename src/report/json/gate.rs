@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Figure, Head, document};
 use crate::analysis::{CheckResult, Checked, Drift, Drifted, Gate, Status, Verdict};
 use crate::problem::Problem;
-use crate::report::view::gate::figure_name;
+use crate::report::view::drift::figure_name;
 
 #[derive(Serialize)]
 struct Judged<'a> {
@@ -45,6 +45,7 @@ enum Finding<'a> {
         row: &'a str,
         against: &'a str,
         verdict: Verdict,
+        advantage: Option<f64>,
     },
 }
 
@@ -86,14 +87,19 @@ impl<'a> From<&'a CheckResult> for Check<'a> {
                     Finding::Answered { claim, question: &answer.question, answer: answer.estimate().into() }
                 }
                 Checked::Claim(claim, Err(refused)) => Finding::Refused { claim, refused },
-                Checked::Row(row, against, verdict) => Finding::Row { row, against, verdict: *verdict },
+                Checked::Row(row, judgement) => Finding::Row {
+                    row,
+                    against: &judgement.against,
+                    verdict: judgement.verdict,
+                    advantage: judgement.advantage.map(|advantage| advantage.value),
+                },
             },
         }
     }
 }
 
 impl<'a> From<&'a Drift> for Compared<'a> {
-    fn from(Drift { compared, drifted, gone, new }: &'a Drift) -> Self {
+    fn from(Drift { compared, drifted, gone, new, .. }: &'a Drift) -> Self {
         let [gone, new] = [gone, new].map(|keys| keys.iter().map(|key| key.name.as_str()).collect());
         Self { compared: compared.len(), drifted: drifted.iter().map(Moved::from).collect(), gone, new }
     }

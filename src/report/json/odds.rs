@@ -29,6 +29,7 @@ struct Cell<'a> {
     house_rules: Vec<&'a str>,
     #[serde(flatten)]
     found: Option<Found<'a>>,
+    compared_with: Option<usize>,
     differences: Vec<Differs<'a>>,
 }
 
@@ -92,6 +93,7 @@ impl<'a> From<&'a CellOdds> for Cell<'a> {
             rulings: setup.map(|setup| &setup.rulings),
             house_rules: setup.iter().flat_map(|setup| &setup.house_rules).map(|rule| rule.name.as_str()).collect(),
             found: odds.map(Found::from),
+            compared_with: cell.compared_with,
             differences: cell.differences.iter().map(Differs::from).collect(),
         }
     }

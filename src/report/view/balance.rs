@@ -1,156 +1,217 @@
-//! Every row of a table side by side, with a verdict on the homebrew ones.
+//! The verdict on each homebrew row, and then what it rests on.
 
+use indexmap::{IndexMap, IndexSet};
+
+use super::verdicts::{advantage, conclusion, crafter, row_name};
 use super::{heading, opening};
-use crate::analysis::{Balance, BalanceRow, Judgement, Verdict};
-use crate::games::Value;
-
-use crate::report::chart::{Chart, Mark, Plot, Scale};
+use crate::analysis::{Balance, Conclusion, Judgement, Unpriced, Weighing};
+use crate::procedure::{Better, Subject};
+use crate::report::chart::{Chart, Curve, Plot, Scale};
 use crate::report::{Block, Document, Grid, Text, Tone, figures};
+use crate::scenario::Label;
 use crate::words::{capitalised, listed};
 
-pub const CONVENIENCE: &str =
-    "Convenience in play is not in these numbers: a row that is handier may be worth a higher price.";
-
-impl Verdict {
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::TooStrong => "too strong",
-            Self::TooWeak => "too weak",
-            Self::Even => "even",
-            Self::TradeOff => "a trade-off",
-        }
-    }
-
-    fn tone(self) -> Tone {
-        match self {
-            Self::TooStrong => Tone::Bad,
-            Self::TooWeak => Tone::Warning,
-            Self::Even | Self::TradeOff => Tone::Good,
-        }
-    }
-}
-
-fn judged(balance: &Balance) -> impl Iterator<Item = (&BalanceRow, &Judgement)> {
-    balance.rows.iter().filter_map(|row| Some((row, row.judgement.as_ref()?)))
-}
-
-/// What a row gains and loses against its model, and the prices at which it would be fair.
-fn reasons(balance: &Balance, row: &BalanceRow, judgement: &Judgement) -> String {
-    let side = |is_better: bool, word: &str| {
-        let moves = judgement.differences.iter().filter(|each| each.is_better() == Some(is_better)).map(|each| {
-            let unit = if each.answer.is_chance() { " points" } else { "" };
-            format!("{} ({}{unit})", heading(&each.answer), figures::difference(each))
-        });
-        Some(listed(moves, "and")).filter(|moves| !moves.is_empty()).map(|moves| format!("{word} on {moves}"))
-    };
-    let sides: Vec<String> = [side(true, "better"), side(false, "worse")].into_iter().flatten().collect();
-    let sides = if sides.is_empty() { "the same on every measure".to_owned() } else { sides.join("; ") };
-
-    let (price, fair) = (balance.table.columns[0].name, judgement.fair_prices());
-    let last_strong = judgement.prices.iter().rfind(|(_, verdict)| *verdict == Verdict::TooStrong);
-    let first_weak = judgement.prices.iter().find(|(_, verdict)| *verdict == Verdict::TooWeak);
-    let prices = match (&judgement.prices[..], last_strong, first_weak) {
-        ([], ..) => String::new(),
-        (all, ..) if fair.len() == all.len() => {
-            format!(" Fair at every {price} tried, {} to {}.", all[0].0, all[all.len() - 1].0)
-        }
-        (all, ..) if !fair.is_empty() => {
-            let is_open = fair.last() == all.last().map(|(price, _)| price);
-            let fair: Vec<Value> = fair.into_iter().map(Value::Number).collect();
-            format!(" Fair with {price} = {}{}.", listed(&fair, "or"), if is_open { ", the highest tried" } else { "" })
-        }
-        (_, Some((strong, _)), Some((weak, _))) => {
-            format!(" No price in {price} is fair: too strong at {strong}, too weak at {weak}.")
-        }
-        (all, ..) => format!(" No {price} from {} to {} makes it fair.", all[0].0, all[all.len() - 1].0),
-    };
-    format!("{} against {}: {sides}.{prices}", row.row, judgement.against)
-}
-
-pub fn lead(balance: &Balance) -> String {
-    let verdicts = judged(balance)
-        .map(|(row, judgement)| format!("{} is {} against {}", row.row, judgement.verdict.words(), judgement.against));
-    match listed(verdicts, "and") {
-        none if none.is_empty() && balance.rows.iter().any(|row| row.is_homebrew) => {
-            "No homebrew row could be judged; each needs a `like` row, or `--against`, that is allowed here.".into()
-        }
-        none if none.is_empty() => format!("The table `{}` has no homebrew row to judge.", balance.table.name),
-        verdicts => format!("The row {verdicts}."),
-    }
-}
+/// The crafters that have a column or a line each, and the unpriced figures that a row's line names.
+const MOST_CRAFTERS: usize = 6;
+const MOST_UNPRICED: usize = 3;
 
 pub fn balances(all: &[Balance]) -> Document {
-    let mut document = Document::default();
-    for (number, balance) in (1..).zip(all) {
-        document.append(opening(&balance.title, &balance.label, balance.attempt, balance.basis));
-        document.add(Block::Lead(lead(balance).into()));
-        document.append(verdicts(balance, number));
+    let whole = |balance: &Balance| {
+        let mut document = opening(&balance.title, &Label::default(), balance.attempt, balance.basis());
+        document.append(conclusions(balance));
+        document.append(detail(balance));
+        document
+    };
+    all.iter().map(whole).collect()
+}
+
+/// A line for each row, and the terms that it was judged on.
+pub fn conclusions(balance: &Balance) -> Document {
+    let (mut document, rows) = (Document::default(), balance.conclusions());
+    match balance.table {
+        Some(table) if rows.is_empty() => {
+            document.add(Block::Lead(format!("The table `{}` has no homebrew row to judge.", table.name).into()))
+        }
+        _ => rows.iter().for_each(|row| document.add(Block::Verdict(conclusion(row, balance)))),
     }
-    document.paragraph(CONVENIENCE);
+    let whose = balance
+        .usual_worth
+        .as_ref()
+        .map_or("as the scenario gives it".into(), |usual| format!("on our own assumption that {}", usual.assumption));
+    let band = figures::share(balance.band);
+    document.paragraph(Text::toned(
+        format!("Worth is {}, {whose}. Fair is within {band} of the model.", balance.worth.text()),
+        Tone::Faint,
+    ));
+    if !balance.left_aside.is_empty() {
+        document.note(format!("Not weighed here: {}. `report` weighs them too.", listed(&balance.left_aside, "and")));
+    }
     document
 }
 
-/// `number` tells its chart from those of the scenario's other variants.
-pub fn verdicts(balance: &Balance, number: usize) -> Document {
-    let mut document = Document::default();
-    let usable = || balance.rows.iter().filter_map(|row| Some((row, row.measures.as_ref().ok()?)));
-    let headings = usable().next().into_iter().flat_map(|(_, measures)| measures).map(heading);
-    let mut grid =
-        Grid::new(["row", "verdict"]).figures([format!("price ({})", balance.table.columns[0].name)]).figures(headings);
-    for (row, measures) in usable() {
-        let verdict = row
-            .judgement
-            .as_ref()
-            .map(|judgement| Text::toned(judgement.verdict.words().trim_start_matches("a "), judgement.verdict.tone()));
-        let price = if row.price.number().is_some() { row.price.to_string() } else { "varies".into() };
-        let figures = measures.iter().map(|measure| figures::answer(measure).into());
-        grid.row([row.row.clone().into(), verdict.unwrap_or_default(), price.into()].into_iter().chain(figures));
+/// The break-evens, what isn't priced, the book's own scale and each row's measures.
+pub fn detail(balance: &Balance) -> Document {
+    let (mut document, rows) = (Document::default(), balance.conclusions());
+    document.add(Block::Charts(charts(balance)));
+    let names = listed(balance.crafters.iter().take(MOST_CRAFTERS).map(|each| each.label.to_string()), "and");
+    document.table(
+        2,
+        if names.is_empty() { "Break-even".into() } else { format!("Break-even, for {names}") },
+        break_evens(&rows),
+    );
+    document.append(unpriced(balance, &rows));
+    if balance.table.is_some() {
+        document.table(2, "Each row's worth, and how it stands with the book's best", scale(balance));
+        let rows = balance.crafters.iter().flat_map(|each| &each.rows).filter(|row| row.judgement.is_none());
+        let left_out: IndexSet<String> =
+            rows.filter_map(|row| Some(format!("{}: {}", row.row, row.measures.as_ref().err()?.summary()))).collect();
+        document.add(Block::Facts("Left out", left_out.into_iter().collect()));
     }
-    document.compact_table(grid, 4);
-    document.note("Means are over all trials.");
-    document.add(Block::Charts(vec![chart(balance, number)]));
-    judged(balance).for_each(|(row, judgement)| document.paragraph(reasons(balance, row, judgement)));
-    let left_out =
-        balance.rows.iter().filter_map(|row| Some(format!("{}: {}", row.row, row.measures.as_ref().err()?.summary())));
-    document.add(Block::Facts("Left out", left_out.collect()));
+    balance.crafters.iter().take(MOST_CRAFTERS).for_each(|each| document.append(measures(each)));
+    if balance.crafters.len() > MOST_CRAFTERS {
+        document.note(format!("The detail is of the first {MOST_CRAFTERS} crafters; JSON and CSV have them all."));
+    }
+    document
+        .paragraph("Convenience in play is not in these numbers: a row that is handier may be worth a higher price.");
     document
 }
 
-/// Gain against price; or gain alone, where no row pays more than another.
-pub fn chart(balance: &Balance, number: usize) -> Chart {
-    let (gain, paid) = balance.axes;
-    let usable: Vec<_> = balance.rows.iter().filter_map(|row| Some((row, row.measures.as_ref().ok()?))).collect();
-    let scale = |at: usize| {
-        let title = usable.first().map(|(_, measures)| capitalised(&heading(&measures[at])));
-        Scale { title: title.unwrap_or_default(), is_chance: at < 2 }
-    };
-    let points = usable.iter().filter_map(|(row, measures)| {
-        let estimate = measures[gain].estimate()?;
-        let figure = if gain < 2 { figures::bare_percent(estimate) } else { figures::bare_amount(estimate) };
-        let tone = if row.is_homebrew { Tone::Bad } else { Tone::Plain };
-        Some((
-            measures[paid.unwrap_or(gain)].estimate()?.value,
-            Mark { label: row.row.clone(), value: estimate.value, figure, tone },
-        ))
-    });
-    let (title, plot) = match paid {
-        Some(paid) => (
-            "Gain against price; ▲ is homebrew",
-            Plot::Scatter { x: scale(paid), y: scale(gain), points: points.collect() },
-        ),
-        None => (
-            "What each row gains",
-            Plot::Bars {
-                scale: scale(gain),
-                marks: points.map(|(_, mark)| mark).take(40).collect(),
-                is_logarithmic: false,
-            },
-        ),
-    };
-    let subtitle = if balance.label == Default::default() {
-        balance.title.clone()
-    } else {
-        format!("{} · {}", balance.label, balance.title)
-    };
-    Chart { name: format!("balance-{number}"), title: title.into(), subtitle, plot }
+fn break_evens(rows: &[Conclusion]) -> Grid {
+    let columns: IndexSet<&str> = rows.iter().flat_map(Conclusion::columns).collect();
+    let mut grid = Grid::new(["", "against"]).words(columns.iter().copied());
+    for row in rows.iter().filter(|row| !row.columns().is_empty()) {
+        let cell = |column: &&str| {
+            let Some(first) = row.pricings(column).find_map(|(_, pricing)| pricing) else { return String::new() };
+            let each = row.pricings(column).take(MOST_CRAFTERS).map(|(_, pricing)| {
+                pricing
+                    .and_then(|pricing| pricing.break_even)
+                    .map_or("none".into(), |price| format!("{:.1}", (price * 10.0).round() / 10.0 + 0.0))
+            });
+            let now = first.present.map_or("a formula".into(), |price| price.to_string());
+            format!("{} (now {now})", each.collect::<Vec<_>>().join(", "))
+        };
+        let models: IndexSet<&str> = row.judgements.iter().map(|(_, judgement)| &*judgement.against).collect();
+        grid.row([row.row.to_owned(), listed(models, "or")].into_iter().chain(columns.iter().map(cell)));
+    }
+    grid
+}
+
+/// "+12%", or "+2" for something that the model has none of.
+fn moved(each: &Unpriced) -> String {
+    each.share.map_or_else(|| figures::difference(&each.difference), figures::signed_share)
+}
+
+fn unpriced(balance: &Balance, rows: &[Conclusion]) -> Document {
+    let (mut grid, mut cost) = (Grid::new(["", ""]), None);
+    for row in rows {
+        let mut figures: IndexMap<&Subject, Vec<&Unpriced>> = IndexMap::new();
+        for each in row.judgements.iter().flat_map(|(_, judgement)| &judgement.unpriced) {
+            figures.entry(&each.difference.answer.subject).or_default().push(each);
+        }
+        let said = |all: &Vec<&Unpriced>| {
+            let size =
+                |each: &&&Unpriced| each.share.or(each.difference.change.map(|change| change.value)).unwrap_or(0.0);
+            let ends = [
+                all.iter().min_by(|a, b| size(a).total_cmp(&size(b))),
+                all.iter().max_by(|a, b| size(a).total_cmp(&size(b))),
+            ];
+            let ends: IndexSet<String> = ends.into_iter().flatten().map(|each| moved(each)).collect();
+            format!("{} {}", heading(&all[0].difference.answer), listed(ends, "to"))
+        };
+        let more = (figures.len() > MOST_UNPRICED).then(|| format!("{} more", figures.len() - MOST_UNPRICED));
+        if !figures.is_empty() {
+            grid.row([row_name(row.row), listed(figures.values().take(MOST_UNPRICED).map(said).chain(more), "and")]);
+        }
+        let is_a_cost = |each: &&Unpriced| each.difference.answer.better != Some(Better::More);
+        cost = cost.or(figures.values().take(1).map(|all| all[0]).find(is_a_cost));
+    }
+    let mut document = Document::default();
+    if !grid.rows.is_empty() {
+        document.table(2, "Moved, but not priced", grid);
+        let example = match (&balance.usual_worth, cost.map(|each| &each.difference.answer.subject)) {
+            (Some(usual), Some(Subject::Mean { name, .. })) => {
+                format!(", as in worth = \"{}\"", usual.also_paying(name))
+            }
+            _ => String::new(),
+        };
+        document.note(format!(
+            "To price one, put it in `worth` under [balance]: a gain above the line, and a cost below{example}."
+        ));
+    }
+    document
+}
+
+/// Every row, the best first.
+fn scale(balance: &Balance) -> Grid {
+    let crafters = &balance.crafters[..balance.crafters.len().min(MOST_CRAFTERS)];
+    let mut rows: IndexMap<&str, (bool, Vec<Text>, f64)> = IndexMap::new();
+    for (at, crafter) in crafters.iter().enumerate() {
+        for (row, worth) in crafter.rows.iter().filter_map(|row| Some((row, row.worth()?.estimate()?))) {
+            let blank = || (row.judgement.is_some(), vec![Text::default(); crafters.len()], worth.value);
+            let standing =
+                row.standing.map(|standing| format!(" {:>5}", figures::signed_share(standing))).unwrap_or_default();
+            rows.entry(&row.row).or_insert_with(blank).1[at] = (figures::significant(worth.value) + &standing).into();
+        }
+    }
+    rows.sort_by(|_, a, _, b| b.2.total_cmp(&a.2));
+    let mut grid = Grid::new(["", ""]).figures(crafters.iter().map(|each| crafter(&each.label)));
+    for (name, (is_ours, cells, _)) in rows {
+        grid.row(
+            [name.into(), Text::toned(if is_ours { "homebrew" } else { "" }, Tone::Faint)].into_iter().chain(cells),
+        );
+    }
+    grid
+}
+
+/// How each homebrew row differs from its model, for one crafter.
+fn measures(crafter: &Weighing) -> Document {
+    let judged: Vec<(&str, &Judgement)> =
+        crafter.rows.iter().filter_map(|row| Some((&*row.row, row.judgement.as_ref()?))).collect();
+    let judged: Vec<_> = judged.into_iter().filter(|(_, judgement)| !judgement.differences.is_empty()).collect();
+    let mut document = Document::default();
+    let Some((_, first)) = judged.first() else { return document };
+    let moves = |at: &usize| judged.iter().any(|(_, judgement)| judgement.differences[*at].has_moved());
+    let shown: Vec<usize> = (0..first.differences.len() - 1).filter(moves).collect();
+    let mut grid = Grid::new([""])
+        .figures(["worth".to_owned()])
+        .figures(shown.iter().map(|&at| heading(&first.differences[at].answer)));
+    for (row, judgement) in &judged {
+        let moves = shown.iter().map(|&at| super::difference(&judgement.differences[at]));
+        grid.row([row_name(row).into(), advantage(judgement).into()].into_iter().chain(moves));
+    }
+    let whose = if crafter.label == Label::default() { String::new() } else { format!(", for {}", crafter.label) };
+    document.table(2, format!("Difference from the model{whose} (chances in points)"), grid);
+    document
+}
+
+/// Advantage against price, for each row and each column that can be its price.
+pub fn charts(balance: &Balance) -> Vec<Chart> {
+    let mut charts = Vec::new();
+    for row in balance.conclusions() {
+        for column in row.columns() {
+            let curves = row.pricings(column).take(MOST_CRAFTERS).filter_map(|(label, pricing)| {
+                let points = pricing?
+                    .curve
+                    .iter()
+                    .map(|&(price, advantage)| (price.into(), Some(advantage).filter(|over| over.is_finite())));
+                Some(Curve { name: label.to_string(), points: points.collect() })
+            });
+            let present = row.pricings(column).find_map(|(_, pricing)| pricing?.present);
+            let models: IndexSet<&str> = row.judgements.iter().map(|(_, judgement)| &*judgement.against).collect();
+            let y = Scale::change(format!("Advantage over {}", listed(models, "or")));
+            charts.push(Chart {
+                name: format!("balance-{}-{}", balance.table.map_or("", |table| table.name), charts.len() + 1),
+                title: format!("{}, priced in {column}", row_name(row.row)),
+                subtitle: balance.title.clone(),
+                plot: Plot::Prices {
+                    x: Scale::amount(capitalised(column)),
+                    y,
+                    curves: curves.collect(),
+                    band: balance.band,
+                    present,
+                },
+            });
+        }
+    }
+    charts
 }

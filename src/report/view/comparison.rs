@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::in_force::InForce;
 use super::{difference, heading};
-use crate::analysis::{Answer, Basis, CellOdds, Odds};
+use crate::analysis::{Answer, Basis, CellOdds, Odds, like_with_like};
 use crate::procedure::{Kind, Subject};
 use crate::report::{Block, Document, Grid, Text, Tone, figures};
 use crate::words::{capitalised, counted, listed};
@@ -62,7 +62,16 @@ fn shared_rules(members: &[&CellOdds], is_one_scenario: bool) -> Document {
     document
 }
 
+/// A sentence for each crafter, if they are few and have few results each.
 fn lead(members: &[&CellOdds], is_one_scenario: bool) -> String {
+    let crafters = like_with_like(members, |cell| &cell.label);
+    if crafters.len() <= NAMED && crafters.iter().all(|cells| cells.len() > 1 && allowed(cells).count() > 0) {
+        return crafters.iter().map(|cells| sentence(cells, is_one_scenario, true)).collect::<Vec<_>>().join(" ");
+    }
+    sentence(members, is_one_scenario, false)
+}
+
+fn sentence(members: &[&CellOdds], is_one_scenario: bool, are_alike: bool) -> String {
     let name = |cell: &CellOdds| name(cell, members, is_one_scenario);
     // What each series makes leads only if none has a goal.
     let counts_items = allowed(members).all(|(_, odds)| odds.items_made().is_some());
@@ -81,7 +90,7 @@ fn lead(members: &[&CellOdds], is_one_scenario: bool) -> String {
     let value = |(_, answer): &(&CellOdds, Answer)| answer.estimate().map_or(0.0, |estimate| estimate.value);
     let order = |a: &&(&CellOdds, Answer), b: &&(&CellOdds, Answer)| value(a).total_cmp(&value(b));
     let Some((first, others)) = all.split_first() else { return "The rules allow none of these.".into() };
-    let are_compared = others.iter().all(|(cell, _)| !cell.differences.is_empty());
+    let are_compared = are_alike && others.iter().all(|(cell, _)| !cell.differences.is_empty());
     if others.is_empty() {
         format!("Only one of these is allowed. {what} is {}.", said(first))
     } else if are_compared && all.len() <= NAMED {
@@ -171,7 +180,12 @@ fn matrix(cells: &[&CellOdds], subject: &Subject) -> Grid {
     grid
 }
 
+/// A table for each crafter.
 pub fn differences(members: &[&CellOdds], is_one_scenario: bool) -> Document {
+    like_with_like(members, |cell| &cell.label).iter().map(|cells| differences_among(cells, is_one_scenario)).collect()
+}
+
+fn differences_among(members: &[&CellOdds], is_one_scenario: bool) -> Document {
     let mut document = Document::default();
     let (Some((first, _)), others) =
         (allowed(members).next(), || members.iter().filter(|cell| !cell.differences.is_empty()))

@@ -1,7 +1,8 @@
 //! What `check` found, for people and as a flat list for CI formats.
 
-use super::titled;
-use crate::analysis::{CheckResult, Checked, Drift, Drifted, Estimate, Figure, Gate, ResultKey, Status};
+use super::drift::{figure_name, movement, stories};
+use super::{titled, verdicts};
+use crate::analysis::{CheckResult, Checked, Drift, Gate, ResultKey, Status};
 use crate::report::{Block, Document, Grid, Text, Tone, figures};
 use crate::words::{counted, listed};
 
@@ -44,33 +45,8 @@ fn found(check: &CheckResult) -> String {
             format!("{claim} could not be checked: {reason}")
         }
         Checked::Claim(_, Err(reason)) => format!("not allowed: {reason}"),
-        Checked::Row(row, against, verdict) => format!("{row} is {} against {against} ({basis})", verdict.words()),
+        Checked::Row(row, judgement) => format!("{} ({basis})", verdicts::of_one(row, judgement)),
     }
-}
-
-/// What drift calls a figure; where it can, the question that gives it.
-pub fn figure_name(figure: &Figure) -> String {
-    match figure {
-        Figure::Chance(name) => format!("P({name})"),
-        Figure::Kind(name, ..) => format!("the kind of {name}"),
-        Figure::Mean(name) => format!("mean({name})"),
-        Figure::Spread(name, from, to) => {
-            let [from, to] = [from, to].map(|share| (share * 1000.0).round() / 10.0);
-            format!("the spread of {name}, from percentile {from} to {to}")
-        }
-    }
-}
-
-/// What it was, what it is, and the change.
-fn movement(moved: &Drifted) -> [String; 3] {
-    if let Figure::Kind(_, was, now) = moved.figure {
-        return [was.name().into(), now.name().into(), String::new()];
-    }
-    let is_chance = matches!(moved.figure, Figure::Chance(_));
-    let figure = if is_chance { figures::percent } else { figures::amount };
-    let change =
-        |now: Estimate| figures::change(now.less(moved.was), is_chance) + if is_chance { " points" } else { "" };
-    [figure(moved.was), moved.now.map_or("gone".into(), figure), moved.now.map(change).unwrap_or_default()]
 }
 
 pub fn findings(gate: &Gate) -> Vec<Finding> {
@@ -193,27 +169,36 @@ fn drift_tables(drift: &Drift) -> [(&'static str, Grid); 3] {
         rows: keys.iter().map(|key| vec![(&key.name).into()]).collect(),
         ..Grid::new(["Result"])
     };
-    [("Drift, largest first", drifted), ("Gone", keys(&drift.gone)), ("New", keys(&drift.new))]
+    [("Every figure that drifted, largest first", drifted), ("Gone", keys(&drift.gone)), ("New", keys(&drift.new))]
 }
 
 /// Only what failed or changed. As a comment, it also holds the errors, and its tables are cut short.
 pub fn gate(gate: &Gate, as_comment: bool) -> Document {
     let mut document = Document::default();
     document.add(Block::Lead(Text::toned(summary(gate), if gate.passes() { Tone::Good } else { Tone::Bad })));
+    let stories = gate.drift.iter().flat_map(stories).take(if as_comment { MOST_COMMENTED } else { usize::MAX });
+    document.add(Block::Outline(stories.map(|(path, story)| (0, format!("{story} ({path})").into())).collect()));
     let mut errors = Grid::new(["File", "Problem"]);
     for error in findings(gate).into_iter().filter(|finding| as_comment && finding.severity == Severity::Error) {
         errors.row([error.place.map(|(file, line)| format!("{file}:{line}")).unwrap_or_default(), error.message]);
     }
     let failed = checks_table(gate.checks.iter().filter(|check| check.status.fails()), true);
-    for (heading, mut grid) in
-        [("Errors", errors), ("Failed checks", failed)].into_iter().chain(gate.drift.iter().flat_map(drift_tables))
-    {
-        let more = if as_comment { grid.rows.len().saturating_sub(MOST_COMMENTED) } else { 0 };
+    let table = |heading: &str, mut grid: Grid| {
+        let (mut part, more) =
+            (Document::default(), if as_comment { grid.rows.len().saturating_sub(MOST_COMMENTED) } else { 0 });
         grid.rows.truncate(grid.rows.len() - more);
-        document.table(3, heading, grid);
+        part.table(3, heading, grid);
         if more > 0 {
-            document.note(format!("And {more} more."));
+            part.note(format!("And {more} more."));
         }
+        part
+    };
+    document.append(table("Errors", errors));
+    document.append(table("Failed checks", failed));
+    if let Some([drifted, gone, new]) = gate.drift.as_ref().map(drift_tables) {
+        [gone, new].into_iter().for_each(|(heading, grid)| document.append(table(heading, grid)));
+        let figures = Document(table("", drifted.1).0.into_iter().skip(1).collect());
+        document.add(Block::Details(drifted.0.into(), figures));
     }
     document
 }

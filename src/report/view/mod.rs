@@ -3,6 +3,7 @@
 pub mod balance;
 pub mod card;
 pub mod comparison;
+pub mod drift;
 pub mod explain;
 pub mod gate;
 pub mod in_force;
@@ -11,12 +12,14 @@ pub mod sensitivity;
 pub mod solution;
 pub mod story;
 pub mod sweep_charts;
+pub mod verdicts;
 
 use super::{Document, Text, Tone, figures};
 use crate::analysis::{Answer, Basis, Difference, Results};
 use crate::procedure::Subject;
+use crate::report::chart::Scale;
 use crate::scenario::Label;
-use crate::words::spoken;
+use crate::words::{capitalised, spoken};
 
 /// What `run` shows: a card for a lone result, and a grid for several of one attempt.
 pub fn results(results: &Results) -> Document {
@@ -51,6 +54,11 @@ fn tone(difference: &Difference) -> Tone {
 
 fn difference(difference: &Difference) -> Text {
     Text::toned(figures::difference(difference), tone(difference))
+}
+
+/// An axis for the answers to a question.
+fn scale_of(answer: &Answer) -> Scale {
+    (if answer.is_chance() { Scale::chance } else { Scale::amount })(capitalised(&heading(answer)))
 }
 
 /// A column's heading for one of the figures that results are compared on: `P(success)` is "success".

@@ -1,6 +1,6 @@
 //! The values that meet a claim, or that are best.
 
-use super::{heading, opening, titled};
+use super::{opening, scale_of, titled};
 use crate::analysis::{Answer, Candidate, Found, Solution, Status};
 use crate::games::Value;
 use crate::procedure::Better;
@@ -165,7 +165,6 @@ pub fn solution(solution: &Solution) -> Document {
 
 /// One figure against the other where there are two, and otherwise the best few.
 pub fn chart(solution: &Solution) -> Chart {
-    let scale = |answer: &Answer| Scale { title: capitalised(&heading(answer)), is_chance: answer.is_chance() };
     let mark = |candidate: &Candidate, answer: &Answer| {
         let label = candidate.values.iter().map(Value::to_string).collect::<Vec<_>>().join(", ");
         let tone = if candidate.is_answer { Tone::Good } else { Tone::Faint };
@@ -182,12 +181,12 @@ pub fn chart(solution: &Solution) -> Chart {
                 Some((across.estimate()?.value, mark(candidate, &up)?))
             };
             let points = ranked.iter().filter_map(point).collect();
-            ("▲ marks the best choices", Plot::Scatter { x: scale(&across), y: scale(&up), points })
+            ("▲ marks the best choices", Plot::Scatter { x: scale_of(&across), y: scale_of(&up), points })
         }
         None => {
             let answers = || ranked.iter().filter_map(|(candidate, found)| Some((candidate, found.answers().last()?)));
             let marks = answers().filter_map(|(candidate, answer)| mark(candidate, answer)).take(MOST_ROWS).collect();
-            let scale = answers().next().map_or(Scale::amount(""), |(_, answer)| scale(answer));
+            let scale = answers().next().map_or(Scale::amount(""), |(_, answer)| scale_of(answer));
             ("The best choices", Plot::Bars { scale, marks, is_logarithmic: false })
         }
     };

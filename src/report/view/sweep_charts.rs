@@ -38,7 +38,7 @@ pub fn charts(members: &[&CellOdds]) -> Vec<Chart> {
     let questions = figures.iter().find(|answers| !answers.is_empty()).into_iter().flatten().enumerate().filter(moves);
     let chart = |(index, like): (usize, &Answer)| {
         let answers = figures.iter().map(|answers| answers.iter().find(|answer| answer.subject == like.subject));
-        let scale = Scale { title: capitalised(&heading(like)), is_chance: like.is_chance() };
+        let scale = super::scale_of(like);
         let (title, subtitle, plot) = plot(members, answers.collect(), scale);
         Chart { name: format!("sweep-{}", index + 1), title, subtitle, plot }
     };
