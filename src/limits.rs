@@ -20,6 +20,14 @@ pub const SERIES_ATTEMPTS: i32 = 1_000;
 pub const DICE: i32 = 1_000;
 /// The sides of one die.
 pub const SIDES: i32 = 1_000;
+/// What a face may show, either way.
+pub const FACE: i32 = 100_000;
+/// The members of a group of dice, and the things read from one kept roll.
+pub const GROUP: usize = 24;
+/// The statements, rolls and tens of terms that functions and tables' formulas may come to once they are written out.
+pub const EXPANSION: usize = 10_000;
+/// The steps that one procedure may have.
+pub const STEPS: usize = 100;
 /// The multiplications spent on working out one roll's table.
 pub const TABLE_WORK: u64 = 2_000_000_000;
 /// The rounds of one loop, after which the trial ends `unfinished`.

@@ -203,7 +203,8 @@ impl Baseline {
             {
                 let blank = || Record { path: balance.path.clone(), ..Record::default() };
                 let record = results.entry(key(&balance.path, &crafter.label)).or_insert_with(blank);
-                let name = balance.table.map_or(row.row.clone(), |table| format!("{}.{}", table.name, row.row));
+                let name =
+                    balance.table.as_ref().map_or(row.row.clone(), |table| format!("{}.{}", table.name, row.row));
                 record.homebrew.extend(SavedRow::of(row).map(|saved| (name, saved)));
             }
         }

@@ -44,7 +44,7 @@ pub enum Checked {
 pub struct CheckResult {
     pub title: String,
     pub path: String,
-    pub attempt: &'static str,
+    pub attempt: String,
     pub label: Label,
     pub name: String,
     pub place: Place,
@@ -102,7 +102,7 @@ fn claims_of(scenario: &Scenario, cell: &Cell, options: &Options) -> Result<Vec<
         CheckResult {
             title: scenario.title.clone(),
             path: scenario.path.clone(),
-            attempt: scenario.attempt.name,
+            attempt: scenario.attempt.name.clone(),
             label: cell.label.clone(),
             name: check.name.clone(),
             place: check.place.clone(),
@@ -127,13 +127,13 @@ pub fn check(scenario: &Scenario, balances: &[Balance], options: &Options) -> Re
         balances.iter().flat_map(|balance| balance.crafters.iter().map(move |each| (balance, each)))
     {
         results.extend(crafter.rows.iter().filter_map(|row| {
-            let (judgement, table) = (row.judgement.as_ref()?, balance.table.map(|table| table.name));
+            let (judgement, table) = (row.judgement.as_ref()?, balance.table.as_ref().map(|table| &table.name));
             let place =
                 table.and_then(|table| scenario.place_of_row(table, &row.row)).or(scenario.balance.place.as_ref())?;
             Some(CheckResult {
                 title: scenario.title.clone(),
                 path: scenario.path.clone(),
-                attempt: scenario.attempt.name,
+                attempt: scenario.attempt.name.clone(),
                 label: crafter.label.clone(),
                 name: table.map_or("The homebrew is not too strong".into(), |table| {
                     format!("{table}: {} is not too strong", row.row)

@@ -127,7 +127,10 @@ pub struct Odds {
 impl Odds {
     /// The chance of success.
     pub fn success(&self) -> Estimate {
-        self.outcomes[0].chance
+        match self.outcomes[1..].iter().any(|odds| odds.outcome.kind == Kind::Success) {
+            true => self.chance_of_kind(Kind::Success).estimate().unwrap_or(self.outcomes[0].chance),
+            false => self.outcomes[0].chance,
+        }
     }
 
     /// The chance of the outcome of this name.
@@ -165,7 +168,7 @@ impl Odds {
         self.metrics.iter().filter(|_| self.series.is_some()).filter(is_risk)
     }
 
-    /// The ways to fail that can happen, the likeliest first.
+    /// The ways to end that can happen, besides plain success, the likeliest first.
     pub(crate) fn failures(&self) -> Vec<&OutcomeOdds> {
         let mut failures: Vec<_> = self.outcomes[1..].iter().filter(|odds| odds.is_possible).collect();
         failures.sort_by(|a, b| b.chance.value.total_cmp(&a.chance.value));

@@ -31,7 +31,8 @@ impl<'a> Readings<'a> {
         let outcome = measure(Measure::of(OUTCOME));
         let is_wanted = |metric: &Metric| {
             let is_risk = metric.risk.is_some() && procedure.series.is_some();
-            scope >= Scope::Metrics || scope == Scope::Roles && (metric.role.is_some() || metric.spent || is_risk)
+            scope >= Scope::Metrics
+                || scope == Scope::Roles && (metric.role.is_some() || metric.is_users || metric.spent || is_risk)
         };
         let metrics = procedure.metrics.iter().filter(|(metric, _)| is_wanted(metric)).map(|(metric, var)| {
             let by = if metric.given_success { procedure.ended_as(Kind::Success) } else { 0.into() };

@@ -19,7 +19,7 @@ pub struct CellOdds {
     /// Its scenario's path.
     pub path: String,
     /// Its attempt's name.
-    pub attempt: &'static str,
+    pub attempt: String,
     /// What tells it from the other cells of its scenario.
     pub label: Label,
     /// Its odds, or why the rules don't allow it.
@@ -74,7 +74,7 @@ impl Results {
                 Ok((setup, odds)) => (Some(setup), Ok(odds)),
                 Err(refusal) => (None, Err(refusal)),
             };
-            let (title, path, attempt) = (scenario.title.clone(), scenario.path.clone(), scenario.attempt.name);
+            let (title, path, attempt) = (scenario.title.clone(), scenario.path.clone(), scenario.attempt.name.clone());
             Ok(CellOdds {
                 title,
                 path,
@@ -164,7 +164,7 @@ fn comparisons(scenarios: &[Scenario], cells: &[CellOdds]) -> Vec<Comparison> {
         // Lone scenarios go together if they have the same metrics, which tells a series or another custom game apart.
         let metrics =
             cells[start].odds.iter().flat_map(|odds| &odds.metrics).map(|odds| &odds.metric.name).collect::<Vec<_>>();
-        let key = (scenario.attempt.name, metrics, (scenario.cells.len() > 1).then_some(start));
+        let key = (&scenario.attempt.name, metrics, (scenario.cells.len() > 1).then_some(start));
         let group = groups.entry(key).and_modify(|group| group.is_one_scenario = false);
         let group = group.or_insert(Comparison { members: Vec::new(), is_one_scenario: true });
         group.members.extend(start..start + scenario.cells.len());

@@ -30,7 +30,7 @@ impl Change {
 #[derive(Debug, Clone)]
 pub struct Sensitivity {
     pub title: String,
-    pub attempt: &'static str,
+    pub attempt: String,
     pub label: Label,
     pub basis: Basis,
     /// The answer as things stand.
@@ -59,12 +59,12 @@ fn neighbours(shape: &Shape, value: &Value, tables: &Tables) -> Vec<Neighbour> {
             .collect()
     };
     let mut within = Vec::new();
-    let others: Vec<Value> = match (*shape, value) {
-        (Shape::Number { low, high }, &Value::Number(number)) => {
+    let others: Vec<Value> = match (&shape.holding(Some(value)), value) {
+        (&Shape::Number { low, high }, &Value::Number(number)) => {
             let steps = [number.checked_add(1), number.checked_sub(1)].into_iter().flatten();
             steps.filter(|next| (low..=high).contains(next)).map(Value::Number).collect()
         }
-        (Shape::Die, _) => beside(&Shape::DIE_SIDES),
+        _ if let Some(numbers) = shape.among() => beside(numbers),
         (Shape::Level(table), _) => beside(&tables.levels(table)),
         (Shape::List { of, .. }, Value::List(entries)) => {
             for (index, entry) in entries.iter().enumerate() {
@@ -90,7 +90,7 @@ fn neighbours(shape: &Shape, value: &Value, tables: &Tables) -> Vec<Neighbour> {
                 let inner = values.get(field).map(|value| neighbours(&field.shape, value, tables)).unwrap_or_default();
                 within.extend(inner.into_iter().filter(|_| (field.matters)(values)).map(|inner| {
                     let mut values = values.clone();
-                    values.0.insert(field.name.into(), inner.whole);
+                    values.0.insert(field.name.to_string(), inner.whole);
                     Neighbour { within: format!(".{}", field.name), whole: Value::Record(values), ..inner }
                 }));
             }
@@ -118,12 +118,10 @@ fn candidates(setup: &Setup) -> Vec<(Key, Group, Neighbour)> {
                 }
             }
         };
-    declared("", &mut setup.attempt.all_inputs(), &setup.inputs, None);
+    declared("", &mut setup.attempt.inputs.iter(), &setup.inputs, None);
     declared("rulings.", &mut setup.attempt.rulings.iter(), &setup.rulings, Some(Group::Ruling));
     declared("series.", &mut SERIES.iter(), &setup.series_values, None);
-    for (name, value) in setup.inputs.0.iter().filter(|_| setup.attempt.is_custom()) {
-        add(name.clone(), Group::Task, &Shape::of_free(value), value);
-    }
+
     all
 }
 
@@ -161,7 +159,7 @@ fn of_cell(scenario: &Scenario, cell: &Cell, question: Option<&Asked>, options: 
     changes.sort_by(|a, b| a.group.cmp(&b.group).then(b.difference.size().total_cmp(&a.difference.size())));
     Ok(Sensitivity {
         title: scenario.title.clone(),
-        attempt: scenario.attempt.name,
+        attempt: scenario.attempt.name.clone(),
         label: cell.label.clone(),
         basis,
         base,

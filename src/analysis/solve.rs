@@ -46,7 +46,7 @@ pub struct Found {
 #[derive(Debug, Clone)]
 pub struct Solution {
     pub title: String,
-    pub attempt: &'static str,
+    pub attempt: String,
     pub label: Label,
     pub basis: Basis,
     pub keys: Vec<String>,
@@ -119,13 +119,22 @@ fn legal_values(cell: &Cell, key: &Key) -> Result<Domain> {
     let present = settings.into_iter().find(|(own, _)| own == key).map(|(_, value)| value);
     let field = key.field(cell.attempt());
     let present = present.or(field.and_then(|field| field.default()));
-    let options = match field.map(|field| field.shape).or(present.as_ref().map(Shape::of_free)) {
-        Some(Shape::Number { low, high }) if high.abs_diff(low) > WIDEST => {
-            let present = present.as_ref().and_then(Value::number).unwrap_or(0).clamp(low, high);
-            return Ok(Domain::Wide(Search { present, legal: low..=high, shuns_negatives: field.is_none() }));
+    let (shape, present) = match key.path()[..] {
+        ["tables", table, row, ref column @ ..]
+            if let Some(cell) = tables.shape_of(table, row, column.first().copied()) =>
+        {
+            cell
         }
-        Some(shape) => shape.options(&tables),
-        None => Vec::new(),
+        _ => (field.map_or(Shape::Free, |field| field.shape.clone()), present),
+    };
+    let shuns_negatives =
+        !matches!(shape, Shape::Number { low: ..0, .. }) || matches!(shape, Shape::Number { low: ..-1_000_000, .. });
+    let options = match shape.holding(present.as_ref().or(field.map(|_| &Value::Number(0)))) {
+        Shape::Number { low, high } if high.abs_diff(low) > WIDEST => {
+            let present = present.as_ref().and_then(Value::number).unwrap_or(0).clamp(low, high);
+            return Ok(Domain::Wide(Search { present, legal: low..=high, shuns_negatives }));
+        }
+        shape => shape.options(&tables),
     };
     if options.is_empty() {
         // Setting it shows whether the key is a slip, in the words that any wrong key gets.
@@ -225,7 +234,7 @@ impl Solver<'_> {
         };
         Ok(Solution {
             title: self.scenario.title.clone(),
-            attempt: self.scenario.attempt.name,
+            attempt: self.scenario.attempt.name.clone(),
             label: cell.label.clone(),
             basis,
             keys: self.keys.iter().map(|(key, _)| key.to_string()).collect(),
@@ -270,9 +279,8 @@ pub fn solve(scenario: &Scenario, settings: &[String], goal: &Goal, options: &Op
                 return Err(Problem::new(format!("`{key}` is given twice")).at(&place).remedy("remove one").into());
             }
             let (cells, varied) = rest.cells_without(&key);
-            cells[0].require_known(&key, &place)?;
-            rest.cells = cells;
-            let given = typed.take().map(|typed| spread_values(scenario.attempt, &key, typed)).transpose()?;
+            rest.cells = cells.iter().map(|cell| cell.admitting(&key, &place)).collect::<Result<_>>()?;
+            let given = typed.take().map(|typed| spread_values(&scenario.attempt, &key, typed)).transpose()?;
             keys.insert(first, (key, given.or(varied)));
         }
     }

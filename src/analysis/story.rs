@@ -1,14 +1,14 @@
 //! One attempt, played with real dice and told step by step.
 
-use crate::dice::{Dice, Part, Reading};
+use crate::dice::{Dice, Part, Reading, Thrown};
 use crate::engine::exact::find_fault;
-use crate::engine::narrate::{Event, Face, MOST_EVENTS, Trial, play, seeded_dice};
+use crate::engine::narrate::{Event, MOST_EVENTS, Trial, play, seeded_dice};
 use crate::limits;
 use crate::problem::{Problem, Result};
 use crate::procedure::passes::Program;
 use crate::procedure::{Kind, Metric, Outcome, Procedure, Scene, Sheet};
 use crate::scenario::{Label, Scenario};
-use crate::words::{canonical, capitalised, grouped, spoken, suggestion};
+use crate::words::{canonical, capitalised, grouped, measured, spoken, suggestion};
 
 /// The operations that a search for an ending may take, which is a few seconds' worth.
 const SEARCH_OPERATIONS: u64 = 300_000_000;
@@ -43,41 +43,40 @@ pub struct Story {
     pub metrics: Vec<(Metric, i32)>,
 }
 
-fn roll_line(label: &str, dice: &Dice, faces: &[Vec<Face>], reading: Reading, parts: &[Part]) -> String {
-    let mut faces: Vec<&Vec<Face>> = faces.iter().collect();
-    faces.sort_by_key(|die| {
-        std::cmp::Reverse(die.iter().filter(|face| !face.discarded).map(|face| face.shows).sum::<i32>())
-    });
-    let die = |die: &&Vec<Face>| {
-        let throws = die.iter().map(|face| format!("{}{}", face.shows, if face.discarded { '→' } else { '+' }));
-        throws.collect::<String>().trim_end_matches('+').to_owned()
+fn roll_line(label: &str, dice: &Dice, thrown: &[Thrown], reading: &Reading, parts: &[Part]) -> String {
+    let mut thrown: Vec<&Thrown> = thrown.iter().collect();
+    thrown
+        .sort_by_key(|die| std::cmp::Reverse(die.faces.iter().filter(|face| !face.1).map(|face| face.0).sum::<i32>()));
+    let die = |die: &&Thrown| {
+        let throws =
+            die.faces.iter().map(|(face, is_replaced)| format!("{face}{}", if *is_replaced { '→' } else { '+' }));
+        let throws = throws.collect::<String>().trim_end_matches('+').to_owned();
+        if die.is_dropped { format!("({throws})") } else { throws }
     };
-    let shown = faces.iter().map(die).collect::<Vec<_>>().join(" ");
-    let counted =
-        |count: i32, one: &str, many: &str| format!("{} {}", grouped(count), if count == 1 { one } else { many });
-    let kept = dice
-        .keep
-        .map(|keep| format!(", keeping the {} {}", if keep.highest { "highest" } else { "lowest" }, keep.count));
-    let (what, mut result) = match dice.hits {
-        Some(_) => (counted(dice.count, "die", "dice"), format!(", {}", counted(reading.total, "hit", "hits"))),
-        None if dice.count == 1 && faces[0].len() == 1 => (format!("d{}", dice.sides), String::new()),
-        None => (
-            format!("{}d{}", if dice.count == 1 { String::new() } else { dice.count.to_string() }, dice.sides),
-            format!(", total {}", grouped(reading.total)),
-        ),
+    let shown = thrown.iter().map(die).collect::<Vec<_>>().join(" ");
+    let counted = |count: i32, unit: &str| measured(&grouped(count), unit);
+    let read = |wanted: Part| parts.iter().position(|&part| part == wanted).map(|at| reading.0[at]);
+    let (total, ones) = (read(Part::Total), read(Part::Ones).filter(|&ones| ones > 0));
+    let what = match dice.count {
+        count if dice.hits.is_some() || dice.faces.is_some() => counted(count, "dice"),
+        1 => format!("d{}", dice.sides),
+        count => format!("{count}d{}", dice.sides),
     };
-    if parts.contains(&Part::Ones) && dice.hits.is_some() && reading.total == 0 && reading.ones > 0 {
-        result += &format!(", {}", counted(reading.ones, "one", "ones"));
-    }
+    let result = match (total, ones) {
+        (Some(0), Some(ones)) if dice.hits.is_some() => format!(", 0 hits, {}", counted(ones, "ones")),
+        (Some(hits), _) if dice.hits.is_some() => format!(", {}", counted(hits, "hits")),
+        (Some(total), _) if shown != total.to_string() => format!(", total {}", grouped(total)),
+        _ => String::new(),
+    };
     let label = if label.eq_ignore_ascii_case(&what) { what } else { format!("{label}, {what}") };
-    format!("{label}: {shown}{}{result}", kept.unwrap_or_default())
+    format!("{label}: {shown}{result}")
 }
 
-fn lines(procedure: &Procedure, trial: &Trial, has_steps: bool) -> Vec<Line> {
+fn lines(procedure: &Procedure, trial: &Trial) -> Vec<Line> {
     let (mut lines, mut attempts) = (Vec::<Line>::new(), 0);
     // The scenes that are open, and whether each has a heading. A step inside a step needs none.
     let mut open: Vec<(&Scene, bool)> = Vec::new();
-    let (mut changes, mut has_started): (Vec<(&str, i32)>, bool) = (Vec::new(), !has_steps);
+    let (mut changes, mut has_started): (Vec<(&str, i32)>, bool) = (Vec::new(), false);
     for event in trial.events.iter().map(Some).chain([None]) {
         if let Some(Event::Changed(var, value)) = event {
             if let Some(name) = procedure.variables[var.index()].as_deref().filter(|_| has_started) {
@@ -109,7 +108,7 @@ fn lines(procedure: &Procedure, trial: &Trial, has_steps: bool) -> Vec<Line> {
                 };
                 attempts += usize::from(**scene == Scene::Attempt);
                 // What is set before an attempt's first step is its sheet, and is told apart from the story.
-                has_started = **scene != Scene::Attempt || !has_steps;
+                has_started = **scene != Scene::Attempt;
                 open.push((scene, heading.is_some()));
                 heading.into_iter().for_each(|heading| say(heading, true));
             }
@@ -118,8 +117,8 @@ fn lines(procedure: &Procedure, trial: &Trial, has_steps: bool) -> Vec<Line> {
                     && lines.last().is_some_and(|line| line.is_heading && line.depth + 1 == depth);
                 lines.truncate(lines.len() - usize::from(is_empty));
             }
-            Some(Event::Rolled { label, dice, faces, reading, parts }) if dice.count > 0 => {
-                say(roll_line(label, dice, faces, *reading, parts), false)
+            Some(Event::Rolled { label, dice, thrown, reading, parts }) if dice.count > 0 => {
+                say(roll_line(label, dice, thrown, reading, parts), false)
             }
             None if trial.events.len() == MOST_EVENTS => {
                 say("… and so on, at more length than can be told".into(), false)
@@ -169,7 +168,7 @@ pub fn tell(scenario: &Scenario, seed: u64, until: Option<&str>) -> Result<Optio
         label: cell.label.clone(),
         seed,
         sheet: procedure.sheet.clone(),
-        lines: lines(&procedure, &trial, !scenario.attempt.is_custom()),
+        lines: lines(&procedure, &trial),
         outcome: procedure.outcomes[trial.outcome()].clone(),
         metrics: procedure.metrics.iter().map(|(metric, var)| (metric.clone(), trial.value(*var))).collect(),
     }))

@@ -56,7 +56,12 @@ impl Explain {
     /// Each character and variant, by its first cell that the rules allow.
     fn scenarios(&self) -> Result<Document> {
         let mut document = Document::default();
-        for scenario in self.sources.all(false)? {
+        for scenario in self.sources.all(true)? {
+            if scenario.is_only_a_game() || scenario.is_game && self.sources.changes().is_empty() {
+                document.append(explain::attempt(&scenario.cells[0].described()?));
+                continue;
+            }
+            let scenario = scenario.checked()?;
             for cells in scenario.cells.chunk_by(|a, b| a.label.name() == b.label.name()) {
                 if let Some((cell, (setup, procedure))) = cells.iter().find_map(|cell| Some((cell, cell.build().ok()?)))
                 {

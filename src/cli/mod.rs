@@ -12,6 +12,7 @@ mod progress;
 mod report;
 mod roll;
 mod run;
+mod schema;
 mod sensitivity;
 mod serve;
 mod solve;
@@ -59,7 +60,7 @@ enum Command {
     /// Do all this live in a browser
     Serve(serve::Serve),
     /// Print a JSON Schema of scenario files, for editors
-    Schema,
+    Schema(schema::Schema),
     /// Print a script that completes commands in a shell
     Completions {
         /// The shell to complete in
@@ -88,7 +89,7 @@ fn dispatch(command: Command) -> Result<Exit> {
         Command::Balance(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Serve(command) => command.run(),
-        Command::Schema => output::print(&crate::report::schema::schema()).map(|()| Exit::Fine),
+        Command::Schema(command) => command.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "craftodds", &mut script);

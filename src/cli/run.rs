@@ -28,8 +28,7 @@ impl Run {
         let (options, questions) = (self.engine.options(Method::Simulate)?, questions(&self.ask)?);
         let scenarios = self.sources.all(false)?;
         // A seed plays the same trials whatever the format, but an exact table needs only what it shows.
-        let shows_roles = matches!(self.format, Format::Table | Format::Markdown)
-            && scenarios.iter().all(|each| !each.attempt.is_custom());
+        let shows_roles = matches!(self.format, Format::Table | Format::Markdown);
         let scope = if shows_roles && options.method == Method::Exact { Scope::Roles } else { Scope::Metrics };
         let results = Results::find_within(&scenarios, &questions, scope, &options)?;
         drop(options);

@@ -2,8 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Dice, DiceError, Keep, NEGLIGIBLE, Part, Reading};
+use super::die::{Die, Throw};
+use super::{Dice, DiceError, NEGLIGIBLE, Part, Reading};
 use crate::limits;
+
+/// The most totals, possible or not, that a roll may span.
+const WIDEST: u64 = 20_000_000;
 
 /// The chances of a run of consecutive totals.
 #[derive(Clone, Default)]
@@ -38,54 +42,146 @@ impl Band {
     }
 }
 
-/// The chances of readings: dense over the total, sparse over the ones and misses.
-#[derive(Clone, Default)]
-struct Spread(BTreeMap<(i32, i32), Band>);
+/// Readings with their chances.
+type Results = Vec<(Reading, f64)>;
 
-impl Spread {
-    fn nothing_thrown() -> Self {
-        Self(BTreeMap::from([((0, 0), Band { first: 0, chances: vec![1.0] })]))
+/// The chances of readings: dense over one part that adds up, and sparse over the rest.
+#[derive(Clone)]
+struct Spread<'a> {
+    parts: &'a [Part],
+    dense: Option<usize>,
+    /// The dense part is 0 in each key.
+    bands: BTreeMap<Reading, Band>,
+}
+
+impl<'a> Spread<'a> {
+    fn empty(parts: &'a [Part]) -> Self {
+        let dense = parts.iter().position(|&part| part == Part::Total).or(parts.iter().position(|part| part.adds_up()));
+        Self { parts, dense, bands: BTreeMap::new() }
     }
 
-    fn add(&mut self, other: &Spread, shift: Reading, weight: f64) {
-        for (&(ones, misses), band) in &other.0 {
-            self.0.entry((ones + shift.ones, misses + shift.misses)).or_default().add(band, shift.total, weight);
+    fn of_no_dice(parts: &'a [Part]) -> Self {
+        Self {
+            bands: BTreeMap::from([(Reading::of_no_dice(parts), Band { first: 0, chances: vec![1.0] })]),
+            ..Self::empty(parts)
         }
     }
 
+    /// Adds the rolls of `other`, each with more dice that give these results.
+    fn add(&mut self, other: &Self, results: &[(Reading, f64)], weight: f64) {
+        for (reading, chance) in results {
+            for (key, band) in &other.bands {
+                let mut key = key.with(reading, self.parts);
+                let shift = self.dense.map_or(0, |at| std::mem::take(&mut key.0[at]));
+                self.bands.entry(key).or_default().add(band, shift, weight * chance);
+            }
+        }
+    }
+
+    fn with_one_more(&self, die: &[(Reading, f64)]) -> Self {
+        let mut next = Self::empty(self.parts);
+        next.add(self, die, 1.0);
+        next.trim();
+        next
+    }
+
     fn trim(&mut self) {
-        self.0.values_mut().for_each(Band::trim);
-        self.0.retain(|_, band| !band.chances.is_empty());
+        self.bands.values_mut().for_each(Band::trim);
+        self.bands.retain(|_, band| !band.chances.is_empty());
     }
 
     /// The multiplications that adding this to another takes, with an allowance for finding each band.
     fn work(&self) -> u64 {
-        self.0.values().map(|band| band.chances.len() as u64 + 60).sum()
+        let finding = 30 * self.parts.len().pow(2).max(2) as u64;
+        self.bands.values().map(|band| band.chances.len() as u64 + finding).sum()
     }
 
-    fn readings(&self) -> Vec<(Reading, f64)> {
-        let of_band = |(&(ones, misses), band): (&(i32, i32), &Band)| {
-            let totals = (band.first..).zip(band.chances.clone()).filter(|(_, chance)| *chance > 0.0);
-            totals.map(move |(total, chance)| (Reading { total, ones, misses }, chance))
-        };
-        self.0.iter().flat_map(of_band).collect()
+    fn results(&self) -> Results {
+        let mut results = Vec::new();
+        for (key, band) in &self.bands {
+            for (total, &chance) in (band.first..).zip(&band.chances).filter(|(_, chance)| **chance > 0.0) {
+                let mut reading = key.clone();
+                self.dense.into_iter().for_each(|at| reading.0[at] = total);
+                results.push((reading, chance));
+            }
+        }
+        results
     }
+}
+
+/// What a die that has been kept, or that needn't be, adds to the roll. None if so many of it would span too much.
+fn results_of(endings: Vec<(Throw, f64)>, dice: usize) -> Option<Results> {
+    let mut results = BTreeMap::new();
+    endings.into_iter().for_each(|(throw, chance)| *results.entry(throw.reading).or_insert(0.0) += chance);
+    let largest = results.keys().flat_map(|reading: &Reading| &reading.0).map(|number| number.unsigned_abs()).max();
+    (u64::from(largest.unwrap_or(0)) * dice as u64 <= WIDEST).then(|| results.into_iter().collect())
 }
 
 impl Dice {
     /// Each reading of a checked roll with its chance.
-    pub(super) fn readings(&self, parts: &[Part]) -> Result<Vec<(Reading, f64)>, DiceError> {
-        let spread = match self.keep {
-            None => all_dice(&self.one_die(parts), self.count),
-            Some(keep) => kept_dice(self.one_die(&[Part::Total, Part::Ones, Part::Misses]), self.count, keep, parts),
+    pub(super) fn readings(&self, parts: &[Part]) -> Result<Results, DiceError> {
+        let (die, then) = self.die(parts);
+        let spread = die.endings(die.unthrown()).and_then(|endings| {
+            match self.kept().len() == self.count as usize && then.is_none() {
+                true => all_dice(&results_of(endings, self.count as usize)?, self.count, parts),
+                false => self.kept_dice(endings, then, parts),
+            }
+        });
+        let results = spread.ok_or_else(|| self.too_big())?.results();
+        Ok(results.into_iter().map(|(reading, chance)| (reading.finished(parts), chance)).collect())
+    }
+
+    /// Deals the dice out to the die's results, from whichever end the kept ones are nearer.
+    fn kept_dice<'a>(
+        &self,
+        mut endings: Vec<(Throw, f64)>,
+        then: Option<Die>,
+        parts: &'a [Part],
+    ) -> Option<Spread<'a>> {
+        let (count, mut kept) = (self.count as usize, self.kept());
+        if count - kept.start < kept.end {
+            endings.reverse();
+            kept = count - kept.end..count - kept.start;
+        }
+        let mut as_far = 0.0;
+        let share = |(_, chance): &(Throw, f64)| {
+            as_far += chance;
+            chance / as_far
         };
-        spread.map(|spread| spread.readings()).ok_or(DiceError::TableTooBig(*self))
+        let shares: Vec<f64> = endings.iter().map(share).collect();
+
+        // Entry `n` holds the rolls in which `n` dice are dealt; the last, those with all the kept dice dealt.
+        let mut dealt = vec![Spread::empty(parts); kept.end + 1];
+        dealt[0] = Spread::of_no_dice(parts);
+        let mut spent = 0;
+        for ((throw, _), share) in endings.into_iter().zip(shares).rev() {
+            let mut several = Several::new(throw, then, parts, kept.len())?;
+            for so_far in (0..kept.end).rev() {
+                let before = std::mem::replace(&mut dealt[so_far], Spread::empty(parts));
+                if before.bands.is_empty() {
+                    continue;
+                }
+                let mut taking = binomial(count - so_far, share);
+                spent += 20 * taking.len() as u64;
+                let enough: f64 = taking.drain(kept.end - so_far..).sum();
+                taking.push(enough);
+                for (taken, &chance) in taking.iter().enumerate().filter(|(_, chance)| **chance > NEGLIGIBLE) {
+                    let results = several.of((so_far + taken).saturating_sub(so_far.max(kept.start)), &mut spent)?;
+                    spent += before.work() * results.len() as u64;
+                    if spent > limits::TABLE_WORK {
+                        return None;
+                    }
+                    dealt[so_far + taken].add(&before, results, chance);
+                }
+            }
+            dealt.iter_mut().for_each(Spread::trim);
+        }
+        dealt.pop()
     }
 }
 
-fn all_dice(die: &[(Reading, f64)], count: i32) -> Option<Spread> {
-    let mut pool = Spread::nothing_thrown();
-    let mut spent = 0;
+fn all_dice<'a>(die: &[(Reading, f64)], count: i32, parts: &'a [Part]) -> Option<Spread<'a>> {
+    let (mut pool, mut spent) = (Spread::of_no_dice(parts), 0);
     for left in (1..=count as u64).rev() {
         // No die costs less than the last, so a hopeless roll is refused early.
         let work = pool.work() * die.len() as u64;
@@ -93,56 +189,40 @@ fn all_dice(die: &[(Reading, f64)], count: i32) -> Option<Spread> {
             return None;
         }
         spent += work;
-        let mut next = Spread::default();
-        for &(reading, chance) in die {
-            next.add(&pool, reading, chance);
-        }
-        next.trim();
-        pool = next;
+        pool = pool.with_one_more(die);
     }
     Some(pool)
 }
 
-/// Deals the dice out to the die's results from the best down, so the first ones dealt are the ones kept.
-fn kept_dice(mut die: Vec<(Reading, f64)>, count: i32, keep: Keep, parts: &[Part]) -> Option<Spread> {
-    if !keep.highest {
-        die.reverse();
-    }
-    let mut as_bad = 0.0;
-    let shares: Vec<f64> = die
-        .iter()
-        .map(|(_, chance)| {
-            as_bad += chance;
-            chance / as_bad
-        })
-        .collect();
+/// What any number of kept dice that came out alike add to the roll.
+struct Several<'a> {
+    one: Results,
+    most_so_far: Spread<'a>,
+    by_number: Vec<Results>,
+}
 
-    // Entry `n` holds the rolls in which `n` dice are dealt; the last, those with all the kept dice dealt.
-    let wanted = keep.count as usize;
-    let mut dealt = vec![Spread::default(); wanted + 1];
-    dealt[0] = Spread::nothing_thrown();
-    let mut spent = 0;
-    for (&(reading, _), share) in die.iter().zip(shares).rev() {
-        for so_far in (0..wanted).rev() {
-            let before = std::mem::take(&mut dealt[so_far]);
-            if before.0.is_empty() {
-                continue;
+impl<'a> Several<'a> {
+    fn new(throw: Throw, then: Option<Die>, parts: &'a [Part], most: usize) -> Option<Self> {
+        let endings = match then {
+            Some(then) => {
+                let mut next = then.unthrown();
+                then.see(&mut next, throw.sum);
+                then.endings(next)?
             }
-            let mut taking = binomial(count as usize - so_far, share);
-            spent += 20 * taking.len() as u64;
-            let enough: f64 = taking.drain(wanted - so_far..).sum();
-            taking.push(enough);
-            for (taken, &chance) in taking.iter().enumerate().filter(|(_, chance)| **chance > NEGLIGIBLE) {
-                spent += before.work();
-                dealt[so_far + taken].add(&before, reading.only(parts).times(taken as i32), chance);
-            }
-            if spent > limits::TABLE_WORK {
-                return None;
-            }
-        }
-        dealt.iter_mut().for_each(Spread::trim);
+            None => vec![(throw, 1.0)],
+        };
+        let none = Spread::of_no_dice(parts);
+        Some(Self { one: results_of(endings, most)?, by_number: vec![none.results()], most_so_far: none })
     }
-    dealt.pop()
+
+    fn of(&mut self, dice: usize, spent: &mut u64) -> Option<&Results> {
+        while self.by_number.len() <= dice && *spent <= limits::TABLE_WORK {
+            *spent += self.most_so_far.work() * self.one.len() as u64;
+            self.most_so_far = self.most_so_far.with_one_more(&self.one);
+            self.by_number.push(self.most_so_far.results());
+        }
+        self.by_number.get(dice)
+    }
 }
 
 /// The binomial chances of 0 to `tries` successes, worked outwards from the likeliest so that none underflows early.

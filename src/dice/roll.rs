@@ -1,22 +1,25 @@
 //! The description of a roll, and the checks that it can be made.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::limits;
 use crate::words::grouped;
 
 /// A roll of like dice. `N` is a number, or whatever stands for one until the roll is made.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Dice<N = i32> {
     /// Fewer than none counts as none.
     pub count: N,
     pub sides: N,
-    /// Whether the top face is thrown again and added to the same die, with no depth limit.
-    pub explodes: bool,
-    pub reroll: Option<Reroll<N>>,
+    /// What each side shows, in rising order, unless that is its number.
+    pub faces: Option<Arc<[i32]>>,
+    /// They apply in this order. There is at most one explosion, and those that keep dice stand together.
+    pub modifiers: Vec<Modifier<N>>,
     /// Counts successes in place of adding faces.
     pub hits: Option<Hits<N>>,
-    pub keep: Option<Keep<N>>,
+    /// Further ways to count the same dice.
+    pub counts: Vec<Hits<N>>,
 }
 
 /// The faces from `low` to `high`, both included.
@@ -26,38 +29,47 @@ pub struct Faces<N = i32> {
     pub high: N,
 }
 
-/// Faces that are thrown again and replaced, on a die's first throw or after it explodes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Reroll<N = i32> {
-    pub faces: Faces<N>,
-    /// Whether the second face stands whatever it is.
+pub enum Modifier<N = i32> {
+    /// These faces are thrown again and replaced; with `once`, the second face stands whatever it is.
+    Reroll {
+        faces: Faces<N>,
+        once: bool,
+    },
+    Explode(Explosion<N>),
+    /// A lower face counts as this one.
+    AtLeast(N),
+    AtMost(N),
+    Keep(Keep<N>),
+}
+
+/// Some faces add another throw to their die, with no depth limit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Explosion<N = i32> {
+    /// Without these, the top face.
+    pub on: Option<Faces<N>>,
+    /// Whether the added throw adds no more.
     pub once: bool,
+    /// Whether successes are counted on the sum of a die's throws, and not on each.
+    pub compounds: bool,
+    /// Whether each added throw is worth 1 less.
+    pub penetrates: bool,
 }
 
 /// Which faces are successes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Hits<N = i32> {
     pub faces: Faces<N>,
-    /// A success on this face or above counts twice.
-    pub double_from: N,
+    /// The successes that count twice.
+    pub doubled: Option<Faces<N>>,
 }
 
-/// Keeps only the best or worst dice; an exploded die counts as one.
+/// Keeps or drops the best or worst dice; an exploded die counts as one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Keep<N = i32> {
     pub count: N,
     pub highest: bool,
-}
-
-/// One figure that can be read from a roll.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Part {
-    /// The sum of the faces, or the successes.
-    Total,
-    /// The dice that first showed 1. Throws added by an explosion don't count.
-    Ones,
-    /// The throws that were no success, added ones included.
-    Misses,
+    pub drops: bool,
 }
 
 impl Faces {
@@ -66,51 +78,113 @@ impl Faces {
     }
 }
 
+impl<N: From<i32>> Faces<N> {
+    pub fn from_up(low: impl Into<N>) -> Self {
+        Self { low: low.into(), high: i32::MAX.into() }
+    }
+}
+
+impl<N> Faces<N> {
+    fn try_map<M, E>(&self, change: &mut impl FnMut(&N) -> Result<M, E>) -> Result<Faces<M>, E> {
+        Ok(Faces { low: change(&self.low)?, high: change(&self.high)? })
+    }
+}
+
+impl Hits {
+    /// The successes that a face is worth.
+    pub fn of(self, face: i32) -> i32 {
+        if self.faces.contains(face) {
+            1 + i32::from(self.doubled.is_some_and(|faces| faces.contains(face)))
+        } else {
+            0
+        }
+    }
+}
+
+impl<N> Hits<N> {
+    pub fn try_map<M, E>(&self, change: &mut impl FnMut(&N) -> Result<M, E>) -> Result<Hits<M>, E> {
+        let faces = self.faces.try_map(change)?;
+        Ok(Hits { faces, doubled: self.doubled.as_ref().map(|doubled| doubled.try_map(change)).transpose()? })
+    }
+}
+
+impl<N> Explosion<N> {
+    pub const USUAL: Self = Self { on: None, once: false, compounds: false, penetrates: false };
+}
+
+impl Keep {
+    /// Of the dice in this stretch of ranks, the best first, those that it leaves.
+    pub fn leaves(self, ranks: std::ops::Range<usize>) -> std::ops::Range<usize> {
+        let count = (self.count.max(0) as usize).min(ranks.len());
+        let kept = if self.drops { ranks.len() - count } else { count };
+        if self.highest != self.drops { ranks.start..ranks.start + kept } else { ranks.end - kept..ranks.end }
+    }
+}
+
+impl<N> Modifier<N> {
+    fn try_map<M, E>(&self, change: &mut impl FnMut(&N) -> Result<M, E>) -> Result<Modifier<M>, E> {
+        Ok(match *self {
+            Self::Reroll { ref faces, once } => Modifier::Reroll { faces: faces.try_map(change)?, once },
+            Self::Explode(Explosion { ref on, once, compounds, penetrates }) => {
+                let on = on.as_ref().map(|faces| faces.try_map(change)).transpose()?;
+                Modifier::Explode(Explosion { on, once, compounds, penetrates })
+            }
+            Self::AtLeast(ref face) => Modifier::AtLeast(change(face)?),
+            Self::AtMost(ref face) => Modifier::AtMost(change(face)?),
+            Self::Keep(Keep { ref count, highest, drops }) => {
+                Modifier::Keep(Keep { count: change(count)?, highest, drops })
+            }
+        })
+    }
+
+    pub fn keeps(&self) -> bool {
+        matches!(self, Self::Keep(_))
+    }
+}
+
 impl<N: From<i32>> Dice<N> {
     /// Plain dice, added up.
     pub fn new(count: impl Into<N>, sides: impl Into<N>) -> Self {
-        Self { count: count.into(), sides: sides.into(), explodes: false, reroll: None, hits: None, keep: None }
+        Self::plain(count.into(), sides.into())
     }
 
-    pub fn exploding(self, explodes: bool) -> Self {
-        Self { explodes, ..self }
+    pub fn exploding(mut self, explodes: bool) -> Self {
+        self.modifiers.extend(explodes.then_some(Modifier::Explode(Explosion::USUAL)));
+        self
     }
 
     /// Counts the faces at or above `target`.
     pub fn hitting_on(self, target: i32) -> Self {
-        let faces = Faces { low: target.into(), high: i32::MAX.into() };
-        Self { hits: Some(Hits { faces, double_from: i32::MAX.into() }), ..self }
+        Self { hits: Some(Hits { faces: Faces::from_up(target), doubled: None }), ..self }
     }
 
     /// Counts successes on `face` or above twice.
     pub fn doubling(self, face: i32) -> Self {
-        Self { hits: self.hits.map(|hits| Hits { double_from: face.into(), ..hits }), ..self }
+        Self { hits: self.hits.map(|hits| Hits { doubled: Some(Faces::from_up(face)), ..hits }), ..self }
     }
 }
 
 impl<N> Dice<N> {
+    pub fn plain(count: N, sides: N) -> Self {
+        Self { count, sides, faces: None, modifiers: Vec::new(), hits: None, counts: Vec::new() }
+    }
+
+    pub fn explosion(&self) -> Option<&Explosion<N>> {
+        self.modifiers
+            .iter()
+            .find_map(|modifier| if let Modifier::Explode(explosion) = modifier { Some(explosion) } else { None })
+    }
+
     /// The same roll with each of its numbers replaced, always in the same order.
     pub fn try_map<M, E>(&self, mut change: impl FnMut(&N) -> Result<M, E>) -> Result<Dice<M>, E> {
-        let mut dice = Dice {
+        Ok(Dice {
             count: change(&self.count)?,
             sides: change(&self.sides)?,
-            explodes: self.explodes,
-            reroll: None,
-            hits: None,
-            keep: None,
-        };
-        if let Some(Reroll { faces, once }) = &self.reroll {
-            dice.reroll =
-                Some(Reroll { faces: Faces { low: change(&faces.low)?, high: change(&faces.high)? }, once: *once });
-        }
-        if let Some(Hits { faces, double_from }) = &self.hits {
-            let faces = Faces { low: change(&faces.low)?, high: change(&faces.high)? };
-            dice.hits = Some(Hits { faces, double_from: change(double_from)? });
-        }
-        if let Some(Keep { count, highest }) = &self.keep {
-            dice.keep = Some(Keep { count: change(count)?, highest: *highest });
-        }
-        Ok(dice)
+            faces: self.faces.clone(),
+            modifiers: self.modifiers.iter().map(|modifier| modifier.try_map(&mut change)).collect::<Result<_, E>>()?,
+            hits: self.hits.as_ref().map(|hits| hits.try_map(&mut change)).transpose()?,
+            counts: self.counts.iter().map(|hits| hits.try_map(&mut change)).collect::<Result<_, E>>()?,
+        })
     }
 
     pub fn map<M>(&self, mut change: impl FnMut(&N) -> M) -> Dice<M> {
@@ -120,7 +194,12 @@ impl<N> Dice<N> {
 }
 
 impl Dice {
-    /// The roll with its counts brought into range, if it can be made at all.
+    /// What the side of this number shows.
+    pub fn face(&self, side: i32) -> i32 {
+        self.faces.as_ref().map_or(side, |faces| faces[side as usize - 1])
+    }
+
+    /// The roll with its count brought into range, if it can be made at all.
     pub fn checked(self) -> Result<Self, DiceError> {
         let count = self.count.max(0);
         if count > limits::DICE {
@@ -129,13 +208,33 @@ impl Dice {
         if !(1..=limits::SIDES).contains(&self.sides) {
             return Err(DiceError::Sides(self.sides));
         }
-        let always_rerolled = |face| self.reroll.is_some_and(|reroll| !reroll.once && reroll.faces.contains(face));
-        let can_stop = |face| !(always_rerolled(face) || self.explodes && face == self.sides);
-        if !(1..=self.sides).any(can_stop) {
-            return Err(DiceError::Endless);
+        let (bottom, top) = (self.face(1), self.face(self.sides));
+        for modifier in &self.modifiers {
+            let again = match *modifier {
+                Modifier::Reroll { faces, once: false } => faces,
+                Modifier::Explode(Explosion { on, once: false, .. }) => on.unwrap_or(Faces::from_up(top)),
+                Modifier::AtLeast(face) | Modifier::AtMost(face) if face.unsigned_abs() > limits::FACE as u32 => {
+                    return Err(DiceError::Face(face));
+                }
+                _ => continue,
+            };
+            if again.contains(bottom) && again.contains(top) {
+                return Err(DiceError::Endless);
+            }
         }
-        let keep = self.keep.filter(|keep| keep.count < count).map(|keep| Keep { count: keep.count.max(0), ..keep });
-        Ok(Self { count, keep, ..self })
+        Ok(Self { count, ..self })
+    }
+
+    /// The ranks of the dice that are kept, the best first.
+    pub(super) fn kept(&self) -> std::ops::Range<usize> {
+        self.modifiers.iter().fold(0..self.count as usize, |ranks, modifier| match modifier {
+            Modifier::Keep(keep) => keep.leaves(ranks),
+            _ => ranks,
+        })
+    }
+
+    pub fn too_big(&self) -> DiceError {
+        DiceError::TableTooBig { count: self.count, sides: self.sides }
     }
 }
 
@@ -144,8 +243,9 @@ impl Dice {
 pub enum DiceError {
     TooMany(i32),
     Sides(i32),
+    Face(i32),
     Endless,
-    TableTooBig(Dice),
+    TableTooBig { count: i32, sides: i32 },
 }
 
 impl fmt::Display for DiceError {
@@ -162,13 +262,12 @@ impl fmt::Display for DiceError {
                     grouped(limits::SIDES)
                 )
             }
+            Self::Face(face) => {
+                write!(f, "a face of {} is past the limit of {} either way", grouped(face), grouped(limits::FACE))
+            }
             Self::Endless => write!(f, "this die would explode or be rerolled for ever"),
-            Self::TableTooBig(dice) => {
-                write!(
-                    f,
-                    "{}d{} has too many results, past the limit on building a roll's table",
-                    dice.count, dice.sides
-                )
+            Self::TableTooBig { count, sides } => {
+                write!(f, "{count}d{sides} has too many results, past the limit on building a roll's table")
             }
         }
     }

@@ -58,14 +58,15 @@ static STORE: LazyLock<RwLock<Store>> = LazyLock::new(RwLock::default);
 impl Dice {
     /// The table of this roll, with a column for each of `parts`.
     pub fn table(self, parts: &[Part]) -> Result<Arc<Table>, DiceError> {
+        let counts = self.hits.is_some() || !parts.contains(&Part::Total);
         let key = (self.checked()?, parts.to_vec());
         if let Some(table) = STORE.read().unwrap_or_else(PoisonError::into_inner).tables.get(&key) {
             return Ok(table.clone());
         }
         let rows = key.0.readings(parts)?.into_iter();
-        let rows = rows.map(|(reading, chance)| (parts.iter().map(|&part| reading.part(part)).collect(), chance));
+        let rows = rows.map(|(reading, chance)| (reading.0.into_vec(), chance));
         let table = Table::new(parts.len(), rows.collect());
-        let results_of_a_die = if self.hits.is_some() { 3 } else { key.0.sides as u64 };
+        let results_of_a_die = if counts { 3 } else { key.0.sides as u64 };
         let table = Arc::new(Table { work: key.0.count as u64 * results_of_a_die * table.len() as u64 / 2, ..table });
 
         let mut store = STORE.write().unwrap_or_else(PoisonError::into_inner);

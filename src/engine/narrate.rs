@@ -5,7 +5,7 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::dice::{Dice, Part, Reading, Throw};
+use crate::dice::{Dice, Part, Reading, Thrown};
 use crate::limits;
 use crate::procedure::{Cause, Chance, Draw, Fault, Label, OUTCOME, Procedure, Scene, SiteId, Stmt, Var};
 
@@ -22,20 +22,12 @@ pub enum Event<'a> {
     Rolled {
         label: &'a str,
         dice: Dice,
-        faces: Vec<Vec<Face>>,
+        thrown: Vec<Thrown>,
         reading: Reading,
         parts: &'a [Part],
     },
     /// A variable took a new value.
     Changed(Var, i32),
-}
-
-/// One throw of one die.
-#[derive(Debug, Clone, Copy)]
-pub struct Face {
-    pub shows: i32,
-    /// Whether it was thrown again and replaced.
-    pub discarded: bool,
 }
 
 /// Fair dice from a seed.
@@ -137,23 +129,15 @@ impl<'a> Player<'a, '_> {
         let Chance::Roll(roll) = &draw.chance else { unreachable!("only the optimiser makes other draws") };
         let dice = roll.dice.try_map(|&at| draw.arguments[at].eval(&self.trial.values))?;
         let dice = dice.checked().map_err(|error| Cause::Dice(error).at(draw.site))?;
-        let (mut readings, mut faces) = (Vec::new(), Vec::new());
-        for _ in 0..dice.count {
-            let (mut die, mut shown) = (Throw::default(), Vec::new());
-            while !die.done {
-                let shows = (self.throw)(dice.sides);
-                die = die.see(&dice, shows);
-                self.trial.operations += 1;
-                shown.extend(self.record.then_some(Face { shows, discarded: die.rerolled }));
-            }
-            readings.push(die.reading);
-            faces.extend(self.record.then_some(shown));
+        let side = |sides| {
+            self.trial.operations += 1;
+            (self.throw)(sides)
+        };
+        let (reading, thrown) = dice.throw(&roll.parts, side, self.record);
+        for (var, value) in draw.into.iter().zip(&reading.0) {
+            self.trial.values[var.index()] = *value;
         }
-        let reading = dice.gather(readings);
-        for (var, part) in draw.into.iter().zip(&roll.parts) {
-            self.trial.values[var.index()] = reading.part(*part);
-        }
-        self.tell(Event::Rolled { label: &roll.label, dice, faces, reading, parts: &roll.parts });
+        self.tell(Event::Rolled { label: &roll.label, dice, thrown, reading, parts: &roll.parts });
         Ok(())
     }
 }

@@ -31,24 +31,28 @@ pub enum Alteration {
 
 fn cells(table: &Table, row: &Row) -> Named<String> {
     let given = table.columns.iter().filter(|column| row.is_homebrew || row.changed.contains(&column.name));
-    let cells = given.map(|column| (column.name.to_owned(), row.cell(table, column).to_string()));
+    let cells = given.map(|column| (column.name.to_string(), row.cell(table, column).to_string()));
     cells.chain(row.like.clone().map(|like| ("like".to_owned(), like))).collect()
 }
 
 impl Setup {
     pub fn choices(&self) -> Choices {
         let mut choices = Choices::default();
-        choices.values.insert("attempt".into(), self.attempt.name.into());
-        let fields = || self.attempt.all_inputs().chain(self.attempt.rulings);
+        choices.values.insert("attempt".into(), self.attempt.name.clone());
+        let fields = || self.attempt.fields();
         let is_usual =
             |name: &str, value| fields().any(|field| field.name == name && field.default().as_ref() == Some(value));
         for (section, values) in [("", &self.inputs), ("rulings.", &self.rulings), ("series.", &self.series_values)] {
             let given = values.0.iter().filter(|(name, value)| !is_usual(name, value));
             choices.values.extend(given.map(|(name, value)| (format!("{section}{name}"), value.to_string())));
         }
-        for (table, rows) in &self.tables.0 {
-            for row in rows.iter().filter(|row| row.is_ours()) {
-                choices.tables.entry(table.name.into()).or_default().insert(row.name.to_string(), cells(table, row));
+        for table in &self.tables.0 {
+            for row in table.rows.iter().filter(|row| row.is_ours()) {
+                choices
+                    .tables
+                    .entry(table.name.to_string())
+                    .or_default()
+                    .insert(row.name.to_string(), cells(table, row));
             }
         }
         for rule in self.house_rules.iter().filter(|rule| !rule.is_suspended) {
@@ -57,7 +61,7 @@ impl Setup {
                 format!("{sum} {} {} {}", rule.timing.key(), rule.step, rule.script.fingerprint()).as_bytes(),
             );
         }
-        choices.code.extend(self.script.iter().map(|script| ("the procedure".into(), script.fingerprint())));
+        choices.code.extend(self.attempt.script().map(|script| ("the procedure".into(), script.fingerprint())));
         choices
     }
 }

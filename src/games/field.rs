@@ -1,13 +1,32 @@
 //! The declaration of an input or a ruling.
 
+use std::borrow::Cow::{self, Borrowed};
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::{Table, Tables, Value, Values};
 use crate::limits;
 use crate::problem::{Error, Problem};
 
+/// The words that a choice is among.
+#[derive(Debug, Clone)]
+pub enum Options {
+    BuiltIn(&'static [&'static str]),
+    Declared(Arc<[String]>),
+}
+
+impl Options {
+    pub fn words(&self) -> Vec<&str> {
+        match self {
+            Self::BuiltIn(words) => words.to_vec(),
+            Self::Declared(words) => words.iter().map(String::as_str).collect(),
+        }
+    }
+}
+
 /// The values that a field takes.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub enum Shape {
     Number {
         low: i32,
@@ -16,12 +35,16 @@ pub enum Shape {
     Flag,
     /// The sides of a d4, d6, d8, d10 or d12.
     Die,
-    Choice(&'static [&'static str]),
-    /// The name of a row.
-    Row(&'static Table),
-    /// A number that names a row.
-    Level(&'static Table),
+    Choice(Options),
+    /// One of these numbers, which are in rising order.
+    Among(Arc<[i32]>),
+    /// The name of a row of this table.
+    Row(Cow<'static, str>),
+    /// A number that names a row of this table.
+    Level(Cow<'static, str>),
     Text,
+    /// A number, a word or a flag, whichever is given.
+    Free,
     /// Any number of entries, or one word that stands for a whole list.
     List {
         of: &'static Shape,
@@ -37,37 +60,55 @@ impl Shape {
         Self::List { of, or_word: None }
     }
 
-    /// The shape of a value that nothing declares.
-    pub fn of_free(value: &Value) -> Self {
-        match value {
-            Value::Number(_) => Self::Number { low: i32::MIN, high: i32::MAX },
-            Value::Flag(_) => Self::Flag,
-            _ => Self::Text,
+    pub const fn row(table: &'static Table) -> Self {
+        Self::Row(Borrowed(table.static_name()))
+    }
+
+    pub const fn level(table: &'static Table) -> Self {
+        Self::Level(Borrowed(table.static_name()))
+    }
+
+    /// Its numbers, if they are listed.
+    pub fn among(&self) -> Option<&[i32]> {
+        match self {
+            Self::Die => Some(&Self::DIE_SIDES),
+            Self::Among(numbers) => Some(numbers),
+            _ => None,
+        }
+    }
+
+    /// The same shape; or for a free one, that of the value that it holds.
+    pub fn holding(&self, value: Option<&Value>) -> Self {
+        match (self, value) {
+            (Self::Free, Some(Value::Number(_))) => Self::Number { low: i32::MIN, high: i32::MAX },
+            (Self::Free, Some(Value::Flag(_))) => Self::Flag,
+            _ => self.clone(),
         }
     }
 
     /// All its values; none if they can't be listed.
     pub fn options(&self, tables: &Tables) -> Vec<Value> {
-        match *self {
-            Self::Number { low, high } => (low..=high).map(Value::Number).collect(),
+        match self {
+            &Self::Number { low, high } => (low..=high).map(Value::Number).collect(),
             Self::Flag => vec![Value::Flag(false), Value::Flag(true)],
             Self::Die => Self::DIE_SIDES.map(Value::Number).into(),
-            Self::Choice(options) => options.iter().map(|&option| Value::Word(option.into())).collect(),
+            Self::Choice(options) => options.words().into_iter().map(|option| Value::Word(option.into())).collect(),
+            Self::Among(numbers) => numbers.iter().copied().map(Value::Number).collect(),
             Self::Row(table) => tables.rows(table).iter().map(|row| Value::Word(row.name.to_string())).collect(),
             Self::Level(table) => tables.levels(table).into_iter().map(Value::Number).collect(),
-            Self::Text | Self::List { .. } | Self::Record(_) => Vec::new(),
+            Self::Text | Self::Free | Self::List { .. } | Self::Record(_) => Vec::new(),
         }
     }
 }
 
 /// What a field is when a scenario leaves it out.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Fallback {
     Required,
     Absent,
     Number(i32),
     Flag(bool),
-    Word(&'static str),
+    Word(Cow<'static, str>),
     EmptyList,
 }
 
@@ -85,10 +126,12 @@ pub enum Group {
     Ruling,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Field {
-    pub name: &'static str,
-    pub help: &'static str,
+    pub name: Cow<'static, str>,
+    pub help: Cow<'static, str>,
+    /// Whether a user's procedure or rules may change it as they go, as a shrinking pool is changed.
+    pub is_variable: bool,
     pub shape: Shape,
     pub fallback: Fallback,
     pub group: Group,
@@ -99,7 +142,15 @@ pub struct Field {
 impl Field {
     /// A required field.
     pub const fn new(name: &'static str, shape: Shape, help: &'static str) -> Self {
-        Self { name, help, shape, fallback: Fallback::Required, group: Group::Task, matters: |_| true }
+        Self {
+            name: Borrowed(name),
+            help: Borrowed(help),
+            is_variable: false,
+            shape,
+            fallback: Fallback::Required,
+            group: Group::Task,
+            matters: |_| true,
+        }
     }
 
     pub const fn number(name: &'static str, range: std::ops::RangeInclusive<i32>, help: &'static str) -> Self {
@@ -107,40 +158,49 @@ impl Field {
     }
 
     pub const fn flag(name: &'static str, default: bool, help: &'static str) -> Self {
-        Self { fallback: Fallback::Flag(default), ..Self::new(name, Shape::Flag, help) }
+        Self::new(name, Shape::Flag, help).falling_back(Fallback::Flag(default))
     }
 
     /// A choice whose first option is its default.
     pub const fn choice(name: &'static str, options: &'static [&'static str], help: &'static str) -> Self {
-        Self::new(name, Shape::Choice(options), help).or_word(options[0])
+        Self::new(name, Shape::Choice(Options::BuiltIn(options)), help).or_word(options[0])
     }
 
-    pub const fn or(self, default: i32) -> Self {
-        Self { fallback: Fallback::Number(default), ..self }
+    const fn falling_back(mut self, fallback: Fallback) -> Self {
+        // A constant can't drop what it replaces, and a built-in field's fallback owns nothing.
+        std::mem::forget(std::mem::replace(&mut self.fallback, fallback));
+        self
     }
 
-    pub const fn or_word(self, default: &'static str) -> Self {
-        Self { fallback: Fallback::Word(default), ..self }
+    pub(super) const fn or(self, default: i32) -> Self {
+        self.falling_back(Fallback::Number(default))
     }
 
-    pub const fn or_empty(self) -> Self {
-        Self { fallback: Fallback::EmptyList, ..self }
+    pub(super) const fn or_word(self, default: &'static str) -> Self {
+        self.falling_back(Fallback::Word(Borrowed(default)))
     }
 
-    pub const fn optional(self) -> Self {
-        Self { fallback: Fallback::Absent, ..self }
+    pub(super) const fn or_empty(self) -> Self {
+        self.falling_back(Fallback::EmptyList)
     }
 
-    pub const fn spent(self) -> Self {
-        Self { group: Group::Spend, ..self }
+    pub(super) const fn optional(self) -> Self {
+        self.falling_back(Fallback::Absent)
     }
 
-    pub const fn of_character(self) -> Self {
-        Self { group: Group::Character, ..self }
+    pub const fn spent(mut self) -> Self {
+        self.group = Group::Spend;
+        self
     }
 
-    pub const fn only_if(self, matters: fn(&Values) -> bool) -> Self {
-        Self { matters, ..self }
+    pub const fn of_character(mut self) -> Self {
+        self.group = Group::Character;
+        self
+    }
+
+    pub const fn only_if(mut self, matters: fn(&Values) -> bool) -> Self {
+        self.matters = matters;
+        self
     }
 
     pub fn default(&self) -> Option<Value> {
@@ -148,19 +208,19 @@ impl Field {
             Fallback::Required | Fallback::Absent => None,
             Fallback::Number(number) => Some(Value::Number(number)),
             Fallback::Flag(flag) => Some(Value::Flag(flag)),
-            Fallback::Word(word) => Some(Value::Word(word.to_owned())),
+            Fallback::Word(ref word) => Some(Value::Word(word.to_string())),
             Fallback::EmptyList => Some(Value::List(Vec::new())),
         }
     }
 
     /// Refuses this input's value, naming the rule that it breaks.
     pub fn refused(&self, rule: impl Into<String>, remedy: impl Into<String>) -> Error {
-        Problem::refusal(self.name, rule).remedy(remedy).into()
+        Problem::refusal(&self.name, rule).remedy(remedy).into()
     }
 }
 
 /// The keys of `[series]`.
-pub const SERIES: [Field; 7] = [
+pub static SERIES: [Field; 7] = [
     Field::number("attempts", 1..=limits::SERIES_ATTEMPTS, "At most this many attempts.").optional(),
     Field::number("days", 1..=100_000, "Days of downtime.").optional(),
     Field::number("hours_a_day", 1..=24, "Working hours in each of those days; by default 12 (assumed).").optional(),

@@ -7,29 +7,36 @@ mod asmythe;
 mod attempt;
 mod burning_wheel;
 mod choices;
-mod custom;
+
 mod exalted;
 mod field;
 mod mythmaster;
+mod scope;
+mod scripted;
 mod setup;
 mod shadowrun;
 mod table;
+mod tables;
 mod values;
 mod worth;
 
-pub use attempt::{Attempt, Game};
+use std::sync::{Arc, LazyLock};
+
+use attempt::joined;
+pub use attempt::{Attempt, Game, Rules};
 pub use choices::{Alteration, Choices};
-pub use custom::CUSTOM;
-pub use field::{Fallback, Field, Group, SERIES, Shape};
+pub use field::{Fallback, Field, Group, Options, SERIES, Shape};
+pub use scripted::CUSTOM;
 pub use setup::Setup;
-pub use table::{Cell, Column, ColumnKind, Row, Table, Tables};
+pub use table::{Cell, Column, ColumnKind, Price, Row, Table};
+pub use tables::Tables;
 pub use values::{Value, Values};
 pub use worth::{Weights, Worth};
 
-pub static GAMES: [&Game; 5] =
-    [&shadowrun::GAME, &exalted::GAME, &asmythe::GAME, &mythmaster::GAME, &burning_wheel::GAME];
+pub static GAMES: LazyLock<[Game; 5]> =
+    LazyLock::new(|| [shadowrun::game(), exalted::game(), asmythe::game(), mythmaster::game(), burning_wheel::game()]);
 
 /// Every built-in attempt.
-pub fn attempts() -> impl Iterator<Item = &'static Attempt> {
-    GAMES.iter().flat_map(|game| game.attempts.iter().copied())
+pub fn attempts() -> impl Iterator<Item = &'static Arc<Attempt>> {
+    GAMES.iter().flat_map(|game| &game.attempts)
 }

@@ -1,34 +1,44 @@
 //! A game's price lists and constants, as data that a scenario can change.
 
-use std::borrow::Cow;
+use std::borrow::Cow::{self, Borrowed};
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use crate::problem::{Problem, Result};
+use crate::procedure::Better;
 use crate::procedure::language::{Code, Formula};
-use crate::procedure::{Better, Builder, Expr};
 use crate::words::grouped;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Table {
-    pub name: &'static str,
-    pub help: &'static str,
+    pub name: Cow<'static, str>,
+    pub help: Cow<'static, str>,
     /// The first is the row's price, and the one that a bare value sets.
-    pub columns: &'static [Column],
-    pub rows: &'static [Row],
+    pub columns: Cow<'static, [Column]>,
+    pub rows: Cow<'static, [Row]>,
     /// Whether a scenario may add rows.
     pub is_open: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Column {
-    pub name: &'static str,
-    pub help: &'static str,
+    pub name: Cow<'static, str>,
+    pub help: Cow<'static, str>,
     pub kind: ColumnKind,
     /// For a row that doesn't give it.
     pub default: Cell,
-    /// If a row can be priced in it, which way is cheaper for the crafter.
-    pub price: Option<Better>,
+    /// Whether every row must give it.
+    pub is_required: bool,
+    pub price: Option<Price>,
+}
+
+/// That a row can be priced in a column.
+#[derive(Debug, Clone, Copy)]
+pub enum Price {
+    /// Which way is cheaper for the crafter.
+    Cheaper(Better),
+    /// Only trying it tells which way that is.
+    Unknown,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -64,7 +74,7 @@ pub struct Row {
     /// The least that its numbers may be, where that is more than their column allows.
     pub least: i32,
     /// The columns that a scenario has set.
-    pub changed: Vec<&'static str>,
+    pub changed: Vec<Cow<'static, str>>,
     pub is_homebrew: bool,
     /// Whether the game's text doesn't give its numbers.
     pub is_assumed: bool,
@@ -80,37 +90,64 @@ pub(super) use row;
 
 impl Table {
     /// Named numbers, to which no rows can be added.
-    pub const CONSTANTS: Self = Self {
-        name: "constants",
-        help: "The fixed numbers of the rules.",
-        columns: &[Column::number("value", 0..=100_000_000, "The number.")],
-        rows: &[],
-        is_open: false,
-    };
+    pub const fn constants(rows: &'static [Row]) -> Self {
+        Self {
+            name: Borrowed("constants"),
+            help: Borrowed("The fixed numbers of the rules."),
+            columns: Borrowed(const { &[Column::number("value", 0..=100_000_000, "The number.")] }),
+            rows: Borrowed(rows),
+            is_open: false,
+        }
+    }
 
-    fn position(&self, column: &Column) -> usize {
-        self.columns.iter().position(|own| own.name == column.name).expect("a game reads only its tables' columns")
+    /// An attempt's list of built-in tables.
+    pub(super) fn all(tables: &[&Self]) -> Vec<Arc<Self>> {
+        tables.iter().map(|&table| Arc::new(table.clone())).collect()
+    }
+
+    pub(super) const fn static_name(&'static self) -> &'static str {
+        match &self.name {
+            Borrowed(name) => name,
+            Cow::Owned(name) => name.as_str(),
+        }
+    }
+
+    pub fn column(&self, name: &str) -> Option<&Column> {
+        self.columns.iter().find(|column| column.name == name)
+    }
+
+    /// Whether its rows are named by numbers.
+    pub fn has_levels(&self) -> bool {
+        self.rows.iter().all(|row| row.name.parse::<i32>().is_ok())
     }
 }
 
+fn position(columns: &[Column], column: &Column) -> usize {
+    columns.iter().position(|own| own.name == column.name).expect("a game reads only its tables' columns")
+}
+
 impl Column {
+    pub const fn new(name: &'static str, kind: ColumnKind, default: Cell, help: &'static str) -> Self {
+        Self { name: Borrowed(name), help: Borrowed(help), kind, default, is_required: false, price: None }
+    }
+
     pub const fn number(name: &'static str, range: RangeInclusive<i32>, help: &'static str) -> Self {
         let default = Cell::Number(if *range.start() > 0 { *range.start() } else { 0 });
-        Self { name, help, kind: ColumnKind::Number(range), default, price: None }
+        Self::new(name, ColumnKind::Number(range), default, help)
     }
 
     /// Makes it a price, which is cheaper this way.
     pub const fn priced(mut self, cheaper: Better) -> Self {
-        self.price = Some(cheaper);
+        self.price = Some(Price::Cheaper(cheaper));
         self
     }
 
     pub const fn flag(name: &'static str, help: &'static str) -> Self {
-        Self { name, help, kind: ColumnKind::Flag, default: Cell::Flag(false), price: None }
+        Self::new(name, ColumnKind::Flag, Cell::Flag(false), help)
     }
 
     pub const fn text(name: &'static str, default: &'static str, help: &'static str) -> Self {
-        Self { name, help, kind: ColumnKind::Text, default: Cell::text(default), price: None }
+        Self::new(name, ColumnKind::Text, Cell::text(default), help)
     }
 }
 
@@ -123,7 +160,7 @@ impl Cell {
         Self::ByAmount(Cow::Borrowed(numbers))
     }
 
-    fn formula(&self) -> Option<Formula> {
+    pub fn formula(&self) -> Option<Formula> {
         match self {
             Self::BuiltIn(text) => Formula::parse(Code::new("a built-in table", *text, None)).ok(),
             Self::Formula(formula) => Some(formula.clone()),
@@ -191,7 +228,7 @@ impl Row {
     }
 
     pub fn cell<'a>(&'a self, table: &'a Table, column: &Column) -> &'a Cell {
-        let position = table.position(column);
+        let position = position(&table.columns, column);
         self.cells.get(position).unwrap_or(&table.columns[position].default)
     }
 
@@ -204,11 +241,12 @@ impl Row {
         self.cells.iter().any(reads)
     }
 
-    pub fn set(&mut self, table: &Table, column: &Column, cell: Cell) {
-        let mut cells: Vec<Cell> = table.columns.iter().map(|column| self.cell(table, column).clone()).collect();
-        cells[table.position(column)] = cell;
+    pub fn set(&mut self, columns: &[Column], column: &Column, cell: Cell) {
+        let defaults = columns[self.cells.len()..].iter().map(|column| &column.default);
+        let mut cells: Vec<Cell> = self.cells.iter().chain(defaults).cloned().collect();
+        cells[position(columns, column)] = cell;
         self.cells = cells.into();
-        self.changed.push(column.name);
+        self.changed.push(column.name.clone());
     }
 
     /// The numbers that a cell of this row may come to.
@@ -217,131 +255,5 @@ impl Row {
             ColumnKind::Number(range) => self.least.max(*range.start())..=*range.end(),
             _ => i32::MIN..=i32::MAX,
         }
-    }
-}
-
-/// The rows of each of an attempt's tables, with a scenario's changes.
-#[derive(Debug, Clone)]
-pub struct Tables(pub Vec<(&'static Table, Cow<'static, [Row]>)>);
-
-/// One row, with the means to read its cells.
-#[derive(Clone, Copy)]
-pub struct Entry<'a> {
-    table: &'static Table,
-    pub row: &'a Row,
-    /// Numbers that its formulas may read besides the inputs.
-    extra: &'a [(&'a str, i32)],
-}
-
-impl Tables {
-    pub fn built_in(tables: &[&'static Table]) -> Self {
-        Self(tables.iter().map(|&table| (table, Cow::Borrowed(table.rows))).collect())
-    }
-
-    pub fn rows(&self, table: &Table) -> &[Row] {
-        self.0.iter().find(|(own, _)| own.name == table.name).map_or(table.rows, |(_, rows)| rows)
-    }
-
-    pub fn rows_mut(&mut self, table: &Table) -> &mut [Row] {
-        self.0.iter_mut().find(|(own, _)| own.name == table.name).map_or(&mut [], |(_, rows)| rows.to_mut())
-    }
-
-    /// The numbers that name the rows of a table of levels, in rising order.
-    pub fn levels(&self, table: &Table) -> Vec<i32> {
-        let mut levels: Vec<i32> = self.rows(table).iter().filter_map(|row| row.name.parse().ok()).collect();
-        levels.sort_unstable();
-        levels
-    }
-
-    pub fn entries(&self, table: &'static Table) -> impl Iterator<Item = Entry<'_>> {
-        self.rows(table).iter().map(move |row| Entry { table, row, extra: &[] })
-    }
-
-    pub fn find(&self, table: &'static Table, name: &str) -> Option<Entry<'_>> {
-        let rows = self.rows(table);
-        Row::position(rows, name).map(|index| Entry { table, row: &rows[index], extra: &[] })
-    }
-
-    /// A row that is built in, or that a checked input names.
-    pub fn entry(&self, table: &'static Table, name: &str) -> Entry<'_> {
-        self.find(table, name).expect("rows are never removed, and inputs are checked against them")
-    }
-
-    /// The first number of such a row.
-    pub fn value(&self, b: &mut Builder, table: &'static Table, name: &str) -> Result<i32> {
-        self.entry(table, name).number(b, &table.columns[0])
-    }
-
-    pub fn constants<const N: usize>(
-        &self,
-        b: &mut Builder,
-        table: &'static Table,
-        names: [&str; N],
-    ) -> Result<[i32; N]> {
-        let mut values = [0; N];
-        for (value, name) in values.iter_mut().zip(names) {
-            *value = self.value(b, table, name)?;
-        }
-        Ok(values)
-    }
-}
-
-impl<'a> Entry<'a> {
-    pub fn with(self, extra: &'a [(&'a str, i32)]) -> Self {
-        Self { extra, ..self }
-    }
-
-    pub fn name(self) -> String {
-        self.row.name.clone().into_owned()
-    }
-
-    /// Whether it follows the special rules of this built-in row.
-    pub fn is(self, behaviour: &str) -> bool {
-        self.row.behaviour == behaviour
-    }
-
-    pub fn cell(self, column: &Column) -> &'a Cell {
-        self.row.cell(self.table, column)
-    }
-
-    fn refuse<T>(self, column: &Column, why: String, remedy: &str) -> Result<T> {
-        let key = format!("tables.{}.{}.{}", self.table.name, self.row.name, column.name);
-        Err(Problem::refusal(&key, format!("`{key}` {why}")).remedy(remedy).into())
-    }
-
-    /// A cell's value, which in a series may follow the carried inputs.
-    pub fn expr(self, b: &mut Builder, column: &Column) -> Result<Expr> {
-        let amount = self.extra.iter().find(|(name, _)| *name == "amount").map_or(1, |(_, amount)| *amount);
-        let expr = match self.cell(column) {
-            Cell::Number(number) => return Ok((*number).into()),
-            Cell::Flag(flag) => return Ok((*flag).into()),
-            Cell::ByAmount(numbers) => match numbers.get(amount as usize - 1) {
-                Some(&number) => number.into(),
-                None => {
-                    return self.refuse(column, format!("has no price for an amount of {amount}"), "lower `amount`");
-                }
-            },
-            cell => cell.formula().map_or(Ok(0.into()), |formula| b.formula(&formula, self.extra))?,
-        };
-        let (value, range) = (b.at_start(expr.clone())?, self.row.range(column));
-        if !range.contains(&value) {
-            let why = format!("comes to {value}, outside {} to {}", grouped(range.start()), grouped(range.end()));
-            return self.refuse(column, why, "keep the formula in range with `min` and `max`");
-        }
-        Ok(expr)
-    }
-
-    /// A cell's value, for a rule that needs it to be the same in every attempt.
-    pub fn number(self, b: &mut Builder, column: &Column) -> Result<i32> {
-        let expr = self.expr(b, column)?;
-        if b.varies(&expr) {
-            let why = "reads an input that changes during the series, but must stay the same".to_owned();
-            return self.refuse(column, why, "make the change with a house rule");
-        }
-        b.at_start(expr)
-    }
-
-    pub fn flag(self, b: &mut Builder, column: &Column) -> Result<bool> {
-        self.number(b, column).map(|number| number != 0)
     }
 }

@@ -56,7 +56,7 @@ impl Value {
 
 impl Values {
     pub(crate) fn get(&self, field: &Field) -> Option<&Value> {
-        self.0.get(field.name)
+        self.0.get(&*field.name)
     }
 
     pub(crate) fn optional(&self, field: &Field) -> Option<i32> {

@@ -44,7 +44,7 @@ impl Setup {
         }
         let playing = |role| {
             let is_it = |metric: &&Metric| metric.role == Some(role);
-            self.metrics.iter().find(is_it).or(self.attempt.all_metrics().find(is_it)).map(|metric| &*metric.name)
+            self.metrics.iter().find(is_it).or(self.attempt.metrics.iter().find(is_it)).map(|metric| &*metric.name)
         };
         let potency = playing(Role::Potency).filter(|_| self.series.is_none());
         let gain = potency.map_or(successes.into(), |potency| format!("mean(success * (1 + {potency}))"));

@@ -2,13 +2,12 @@
 
 use std::borrow::Cow;
 
-use indexmap::IndexMap;
-
-use super::language::{Code, Formula, Script};
+use super::language::Script;
+use super::pools::Pools;
 use super::series::Carry;
 use super::{
     Binding, Draw, Expr, Figure, Label, Loop, Metric, OUTCOME, Operand, Outcome, Procedure, START, SUCCESS, Scene,
-    Series, Sheet, Site, SiteId, Step, Stmt, Sum, UNFINISHED, Var,
+    Scope, Series, Site, SiteId, Step, Stmt, Sum, UNFINISHED, Var,
 };
 use crate::dice::{Dice, Part};
 use crate::limits;
@@ -41,7 +40,7 @@ impl Timing {
 pub struct HouseRule {
     pub name: String,
     pub timing: Timing,
-    pub step: &'static str,
+    pub step: String,
     pub script: Script,
     /// Whether it is left out, to see what it does. Questions can still read its names.
     pub is_suspended: bool,
@@ -53,20 +52,30 @@ impl HouseRule {
     }
 }
 
+/// How much has been spent on writing out users' functions.
+#[derive(Default)]
+pub(super) struct Expansion {
+    pub tenths: usize,
+    pub depth: usize,
+}
+
 pub struct Builder<'a> {
     /// The procedure so far; its body is the list of statements now being written.
     pub(super) procedure: Procedure,
     /// Where an ending goes: the end of the step being written, or of the trial.
     pub(super) ending: Label,
     pub(super) carry: Carry,
-    pub(super) steps: &'static [Step],
+    pub(super) steps: &'a [Step],
+    pub(super) pools: Pools,
+    pub(super) expansion: Expansion,
+    /// Whether the step `start` has been written.
+    has_started: bool,
     pub(super) problems: Problems,
     pub(super) rules: &'a [HouseRule],
     spliced: Vec<bool>,
     /// The variables that have a value before the first step.
     opening: Vec<i32>,
-    /// The names that a table's formulas may read.
-    inputs: IndexMap<String, Binding>,
+
     /// Gives their first values to the inputs that have become variables.
     starts: Vec<Stmt>,
     /// What follows whenever a user's rule changes one of these variables.
@@ -74,22 +83,17 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(steps: &'static [Step], rules: &'a [HouseRule], series: Option<Series>) -> Self {
-        let procedure = Procedure {
-            body: Vec::new(),
-            exit: Label(0),
-            variables: vec![None],
-            outcomes: vec![SUCCESS, UNFINISHED],
-            metrics: Vec::new(),
-            sheet: Sheet::default(),
-            series,
-            unlisted: Vec::new(),
-            sites: vec![Site::BuiltIn],
-            names: IndexMap::new(),
-            labels: 0,
-        };
+    pub fn new(scope: Scope, steps: &'a [Step], rules: &'a [HouseRule], series: Option<Series>) -> Self {
+        let (variables, outcomes, sites) = (vec![None], vec![SUCCESS, UNFINISHED], vec![Site::BuiltIn]);
+        Self::around(Procedure { variables, outcomes, sites, series, scope, ..Procedure::default() }, steps, rules)
+    }
+
+    pub(super) fn around(procedure: Procedure, steps: &'a [Step], rules: &'a [HouseRule]) -> Self {
         Self {
             ending: procedure.exit,
+            pools: Pools::default(),
+            expansion: Expansion::default(),
+            has_started: false,
             procedure,
             carry: Carry::default(),
             steps,
@@ -97,21 +101,10 @@ impl<'a> Builder<'a> {
             rules,
             spliced: vec![false; rules.len()],
             opening: Vec::new(),
-            inputs: IndexMap::new(),
+
             starts: Vec::new(),
             consequences: Vec::new(),
         }
-    }
-
-    /// Gives `name` a meaning in users' rules, in place of any that it had.
-    pub(super) fn bind(&mut self, name: &str, binding: Binding) {
-        self.procedure.names.insert(name.to_owned(), binding);
-    }
-
-    /// Lets rules, questions and formulas read an input or a ruling.
-    pub fn input(&mut self, name: &str, binding: Binding) {
-        self.inputs.insert(name.to_owned(), binding.clone());
-        self.bind(name, binding);
     }
 
     /// Adds an outcome, or describes one that is there already.
@@ -137,12 +130,12 @@ impl<'a> Builder<'a> {
     /// Adds a metric that a scenario asks for, which must name a number.
     pub fn report(&mut self, metric: Metric) -> Result<()> {
         if let Some(Binding::Number(_) | Binding::Variable(_) | Binding::ReadOnly(_)) =
-            self.procedure.names.get(&*metric.name)
+            self.procedure.scope.get(&metric.name)
         {
             self.metric(metric);
             return Ok(());
         }
-        let numbers = self.procedure.names.iter().filter(|(_, binding)| matches!(binding, Binding::Variable(_)));
+        let numbers = self.procedure.scope.variables();
         let problem = Problem::new(format!("nothing sets the metric `{}`", metric.name))
             .about(&format!("metrics.{}", metric.name));
         Err(problem.remedy(suggestion(&metric.name, numbers.map(|(name, _)| name))).into())
@@ -150,13 +143,13 @@ impl<'a> Builder<'a> {
 
     /// The variable of this name, made if need be. One that replaces an input starts with the input's value.
     pub fn named(&mut self, name: &str) -> Var {
-        let start = match self.procedure.names.get(name) {
+        let start = match self.procedure.scope.get(name) {
             Some(Binding::Variable(var) | Binding::ReadOnly(var)) => return *var,
             Some(Binding::Number(value)) => Some(*value),
             _ => None,
         };
         let var = self.procedure.variable(Some(name));
-        self.bind(name, Binding::Variable(var));
+        self.procedure.scope.bind(name, Binding::Variable(var));
         if let Some(start) = start {
             self.open(var, start);
             self.starts.push(Stmt::Set(var, start.into()));
@@ -171,7 +164,7 @@ impl<'a> Builder<'a> {
     /// Stops users' rules from changing a variable.
     pub fn protect(&mut self, name: &str) {
         let var = self.named(name);
-        self.bind(name, Binding::ReadOnly(var));
+        self.procedure.scope.bind(name, Binding::ReadOnly(var));
     }
 
     /// Lets questions know a number that is not reported for what it is.
@@ -220,22 +213,14 @@ impl<'a> Builder<'a> {
         let var = self.hold(sum.total());
         self.open(var, line.value);
         self.procedure.sheet.lines.push(line);
-        self.bind(figure.name, if figure.changeable { Binding::Variable(var) } else { Binding::ReadOnly(var) });
+        self.procedure
+            .scope
+            .bind(&figure.name, if figure.changeable { Binding::Variable(var) } else { Binding::ReadOnly(var) });
         Ok(var)
     }
 
     pub fn note(&mut self, note: impl Into<String>) {
         self.procedure.sheet.notes.push(note.into());
-    }
-
-    /// A table cell's formula, over the inputs and `extra`.
-    pub fn formula(&mut self, formula: &Formula, extra: &[(&str, i32)]) -> Result<Expr> {
-        let mut names = self.inputs.clone();
-        names.extend(extra.iter().map(|&(name, value)| (name.to_owned(), Binding::Number(value))));
-        let all_names = std::mem::replace(&mut self.procedure.names, names);
-        let expr = self.procedure.compile_formula(formula);
-        self.procedure.names = all_names;
-        expr
     }
 
     /// Whether an expression can differ from one attempt to the next.
@@ -384,26 +369,17 @@ impl<'a> Builder<'a> {
             b.splice(step, Timing::After, b.procedure.exit);
             b.leave_if(OUTCOME.is_not(0), outer);
         });
-        self.push(Stmt::Scene(Scene::Step(step.name), scene));
+        self.push(Stmt::Scene(Scene::Step(step.name.clone()), scene));
     }
 
     fn splice(&mut self, step: &Step, timing: Timing, ending: Label) {
         for (index, rule) in self.rules.iter().enumerate() {
             if rule.fires(timing, step) {
                 self.spliced[index] = true;
-                let body = self.nested(|b| b.compile(&rule.script, Some(rule), ending));
+                let body = self.nested(|b| b.house_rule(rule, ending));
                 self.push(Stmt::Scene(Scene::HouseRule { name: rule.name.clone(), index }, body));
             }
         }
-    }
-
-    /// Writes a user's whole procedure.
-    pub fn script(&mut self, script: &Script) {
-        self.compile(script, None, self.ending);
-    }
-
-    pub(super) fn site(&mut self, code: &Code, span: std::ops::Range<usize>) -> SiteId {
-        self.procedure.site(Site::Written(code.clone(), span))
     }
 
     /// Ends the attempt with `success` if it gets this far, and repeats it if there is a series.
@@ -412,10 +388,11 @@ impl<'a> Builder<'a> {
         // A rule on a step that these inputs skip never fires, but a slip in it is still an error.
         for (rule, spliced) in self.rules.iter().zip(self.spliced.clone()) {
             if !spliced {
-                self.nested(|b| b.compile(&rule.script, Some(rule), b.ending));
+                self.nested(|b| b.house_rule(rule, b.ending));
             }
         }
         self.problems.check()?;
+        self.resolve_pools()?;
         if !self.rules.is_empty() {
             // With some suspended, what the others do may go unread.
             if !self.rules.iter().any(|rule| rule.is_suspended) {
@@ -432,15 +409,21 @@ impl<'a> Builder<'a> {
             Some(series) => self.wrap_in(&series)?,
             None => self.start_carried(),
         }
-        Ok(self.procedure)
+        self.procedure.require_legal_opening().map(|()| self.procedure)
     }
 
-    /// Puts the rules for the start between the sheet and the first step.
+    /// Writes the step `start`, once the sheet is filled in.
+    pub(super) fn start(&mut self) {
+        self.has_started = true;
+        self.step(&START, |_| ());
+    }
+
+    /// Puts the rules for the start between the sheet and the first step, unless they have a place already.
     fn write_start(&mut self) {
-        if self.rules.iter().any(|rule| rule.step == START.name) {
+        if !self.has_started && self.rules.iter().any(|rule| rule.step == START.name) {
             let has_step = |stmt: &Stmt| stmt.holds(&|inner| matches!(inner, Stmt::Scene(Scene::Step(_), _)));
             let at = self.procedure.body.iter().position(has_step).unwrap_or(0);
-            let start = self.nested(|b| b.step(&START, |_| ()));
+            let start = self.nested(Self::start);
             self.procedure.body.splice(at..at, start);
         }
     }
@@ -448,7 +431,7 @@ impl<'a> Builder<'a> {
     /// Makes a variable of an input that passes from each attempt of a series to the next.
     pub fn carry(&mut self, name: &str, start: i32) {
         let var = self.procedure.variable(Some(name));
-        self.input(name, Binding::Variable(var));
+        self.procedure.scope.bind_input(name, Binding::Variable(var));
         self.open(var, start);
         self.carry.inputs.push((var, start));
     }

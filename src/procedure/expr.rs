@@ -99,6 +99,27 @@ impl Expr {
         }
     }
 
+    /// Whether any of these conditions holds, nested no deeper than need be.
+    pub fn any(mut conditions: Vec<Expr>) -> Self {
+        match conditions.len() {
+            0 | 1 => conditions.pop().unwrap_or(false.into()),
+            count => {
+                let later = conditions.split_off(count / 2);
+                Self::any(conditions).or(Self::any(later))
+            }
+        }
+    }
+
+    /// Whether it is from `low` to `high`, both included.
+    pub fn lies_within(self, low: Expr, high: Expr) -> Self {
+        match (low.constant(), high.constant()) {
+            _ if low == high => self.is(low),
+            (Some(i32::MIN), _) => high.reaches(self),
+            (_, Some(i32::MAX)) => self.reaches(low),
+            _ => self.clone().reaches(low).and(high.reaches(self)),
+        }
+    }
+
     pub fn constant(&self) -> Option<i32> {
         match self {
             Self::Const(value) => Some(*value),
@@ -138,6 +159,13 @@ impl Expr {
             _ => &[],
         };
         parts.iter().for_each(|part| part.visit(see));
+    }
+
+    /// The terms and operations in it.
+    pub fn size(&self) -> usize {
+        let mut size = 0;
+        self.visit(&mut |_| size += 1);
+        size
     }
 
     pub fn each_var(&self, see: &mut impl FnMut(Var)) {

@@ -26,8 +26,8 @@ pub enum Site {
     UnderHouseRules(Vec<String>),
     /// Something that a user wrote.
     Written(Code, Range<usize>),
-    /// A user's rule reads this optional input, which the scenario lacks.
-    Missing(Code, Range<usize>, String),
+    /// Something that is this problem if a trial comes to it, such as an input that the scenario lacks.
+    Reached(Problem),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -115,11 +115,7 @@ impl Procedure {
     pub fn explain(&self, fault: &Fault) -> Problem {
         let (what, remedy) = fault.cause().told();
         let problem = match &self.sites[fault.0.1.0 as usize] {
-            Site::Missing(code, span, input) => {
-                return code
-                    .problem(span, format!("this reads `{input}`, which the scenario doesn't give"))
-                    .remedy(format!("add `{input}` under [inputs], or read it only under an `if`"));
-            }
+            Site::Reached(problem) => return problem.clone(),
             Site::Written(code, span) => code.problem(span, what),
             Site::BuiltIn => Problem::new(what),
             Site::UnderHouseRules(_) if matches!(fault.cause(), Cause::TooBig | Cause::Stopped) => Problem::new(what),

@@ -12,7 +12,7 @@ use crate::words::listed;
 
 /// What can become of a variable's value, on the paths from some point.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-struct Fate {
+struct Fate<'a> {
     /// Something reads it, or a rule replaces it, which is the rule's own business.
     is_read: bool,
     /// It lasts until the attempt succeeds.
@@ -21,11 +21,11 @@ struct Fate {
     ends_early: bool,
     /// It lasts until a house rule ends the attempt.
     ends_by_rule: bool,
-    /// The game overwrites it in this step.
-    lost_in: Option<&'static str>,
+    /// The game overwrites it, in this step if in any.
+    lost_in: Option<Option<&'a str>>,
 }
 
-impl Fate {
+impl Fate<'_> {
     fn or(self, other: Self) -> Self {
         Self {
             is_read: self.is_read || other.is_read,
@@ -39,9 +39,9 @@ impl Fate {
 
 /// Whose statements these are.
 #[derive(Clone, Copy)]
-enum Author {
+enum Author<'a> {
     /// The game's, in this step.
-    Game(&'static str),
+    Game(Option<&'a str>),
     /// The house rule's at this position in the list.
     Rule(usize),
     /// The game's, but following from a rule's change.
@@ -50,8 +50,8 @@ enum Author {
 
 /// A point at which the variable's fate is noted.
 #[derive(Clone, Copy)]
-enum Point {
-    Hook(Timing, &'static str),
+enum Point<'a> {
+    Hook(Timing, &'a str),
     /// The start of one firing of a rule.
     Firing,
     /// Just after a rule sets the variable.
@@ -59,14 +59,14 @@ enum Point {
 }
 
 /// Follows one variable backwards through an attempt.
-struct Tracer {
+struct Tracer<'a> {
     var: Var,
     exit: Label,
-    open: Vec<(Label, Fate)>,
+    open: Vec<(Label, Fate<'a>)>,
     /// The fate at the start of each loop's round, by the loop's address, as the last pass found it.
-    rounds: HashMap<usize, Fate>,
+    rounds: HashMap<usize, Fate<'a>>,
     is_settled: bool,
-    points: Vec<(Point, Fate)>,
+    points: Vec<(Point<'a>, Fate<'a>)>,
 }
 
 fn reads(stmt: &Stmt, test: impl Fn(Var) -> bool) -> bool {
@@ -75,24 +75,24 @@ fn reads(stmt: &Stmt, test: impl Fn(Var) -> bool) -> bool {
     found
 }
 
-impl Tracer {
+impl<'a> Tracer<'a> {
     /// The points in the order that they are written.
-    fn trace(var: Var, body: &[Stmt], exit: Label) -> Vec<(Point, Fate)> {
+    fn trace(var: Var, body: &'a [Stmt], exit: Label) -> Vec<(Point<'a>, Fate<'a>)> {
         let (open, rounds, points) = Default::default();
         let mut tracer = Self { var, exit, open, rounds, is_settled: false, points };
         while !std::mem::replace(&mut tracer.is_settled, true) {
             tracer.points.clear();
-            tracer.list(body, Fate { is_kept: true, ..Fate::default() }, Author::Game(super::START.name));
+            tracer.list(body, Fate { is_kept: true, ..Fate::default() }, Author::Game(None));
         }
         tracer.points.reverse();
         tracer.points
     }
 
-    fn list(&mut self, body: &[Stmt], after: Fate, author: Author) -> Fate {
+    fn list(&mut self, body: &'a [Stmt], after: Fate<'a>, author: Author<'a>) -> Fate<'a> {
         body.iter().rev().fold(after, |after, stmt| self.statement(stmt, after, author))
     }
 
-    fn statement(&mut self, stmt: &Stmt, after: Fate, author: Author) -> Fate {
+    fn statement(&mut self, stmt: &'a Stmt, after: Fate<'a>, author: Author<'a>) -> Fate<'a> {
         let is_read = reads(stmt, |var| var == self.var);
         let before = match stmt {
             Stmt::Set(..) | Stmt::Draw(_) if stmt.targets().contains(&self.var) => {
@@ -128,7 +128,7 @@ impl Tracer {
             }
             Stmt::Scene(Scene::Step(step), body) => {
                 self.points.push((Point::Hook(Timing::After, step), after));
-                let before = self.list(body, after, Author::Game(step));
+                let before = self.list(body, after, Author::Game(Some(step)));
                 self.points.push((Point::Hook(Timing::Before, step), before));
                 before
             }
@@ -171,7 +171,7 @@ impl Builder<'_> {
         let mut problems = Vec::new();
         let assigned: indexmap::IndexSet<&str> = self.rules.iter().flat_map(|rule| rule.script.assigned()).collect();
         for &name in &assigned {
-            let Some(&Binding::Variable(var)) = self.procedure.names.get(name) else { continue };
+            let Some(&Binding::Variable(var)) = self.procedure.scope.get(name) else { continue };
             if !game.iter().any(|stmt| stmt.targets().contains(&var) || reads(stmt, |read| read == var)) {
                 continue;
             }
@@ -206,10 +206,9 @@ impl Builder<'_> {
         }) {
             following.extend(stmt.targets());
         }
-        let followers = self.procedure.names.iter().filter(|(other, binding)| {
-            *other != name && matches!(binding, Binding::Variable(other) if following.contains(other))
-        });
-        let followers: Vec<&str> = followers.map(|(name, _)| name.as_str()).collect();
+        let followers =
+            self.procedure.scope.variables().filter(|(_, other)| *other != var && following.contains(other));
+        let followers: Vec<&str> = followers.map(|(name, _)| name).collect();
         let is_acted_on = match self.procedure.metrics.iter().find(|(_, own)| *own == var) {
             // More time can be spent at any point.
             Some((metric, _)) => !followers.is_empty() && metric.role != Some(Role::Time),
@@ -240,8 +239,10 @@ impl Builder<'_> {
         let is_a_correction = self.procedure.metrics.iter().any(|(metric, _)| metric.name == *name)
             && rule.script.assigned().any(|other| usage.followers.contains(&other));
         match fate.lost_in {
-            Some(step) if !fate.is_kept => (!is_for_an_ending)
-                .then(|| format!("this has no effect, because the step `{step}` sets `{name}` afresh later on")),
+            Some(step) if !fate.is_kept => (!is_for_an_ending).then(|| {
+                let culprit = step.map_or("the procedure".into(), |step| format!("the step `{step}`"));
+                format!("this has no effect, because {culprit} sets `{name}` afresh later on")
+            }),
             _ => (usage.is_acted_on && !may_come_again && !is_a_correction).then(|| {
                 format!("the game has acted on `{name}` by now, so this would change only the figure reported")
             }),
@@ -253,7 +254,9 @@ impl Builder<'_> {
 fn remedy(usage: &Use, points: &[(Point, Fate)], at: usize) -> String {
     let ((earlier, later), (_, fate)) = (points.split_at(at), points[at]);
     let works = |(point, fate): &(Point, Fate)| match point {
-        Point::Hook(timing, step) if fate.is_read || fate.is_kept && !usage.is_acted_on => Some((*timing, *step)),
+        Point::Hook(timing, step) if fate.is_read || fate.is_kept && !usage.is_acted_on => {
+            Some(format!("{} = \"{step}\"", timing.key()))
+        }
         _ => None,
     };
     let later =
@@ -261,7 +264,7 @@ fn remedy(usage: &Use, points: &[(Point, Fate)], at: usize) -> String {
     let followers = listed(usage.followers.iter().map(|name| format!("`{name}`")), "or");
     let alternative = format!("change what follows from it: {followers}");
     match later.chain(earlier.iter().rev()).find_map(works) {
-        Some((timing, step)) => format!("attach the rule with `{} = \"{step}\"`", timing.key()),
+        Some(hook) => format!("attach the rule with `{hook}`"),
         None if usage.followers.is_empty() => "replace the step, with `instead_of`".into(),
         None => format!("one step both sets and uses it, so {alternative}"),
     }

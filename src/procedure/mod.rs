@@ -9,9 +9,11 @@ mod expr;
 mod fault;
 mod idle_rules;
 pub mod language;
-mod names;
+mod opening;
 pub mod passes;
+mod pools;
 mod question;
+mod scope;
 mod series;
 mod sheet;
 mod stmt;
@@ -20,20 +22,18 @@ mod terms;
 pub use builder::{Builder, HouseRule, Timing};
 pub use expr::{Expr, Op, Operand, Var};
 pub use fault::{Cause, Fault, Site, SiteId};
-pub use names::Binding;
 pub use question::{Measure, Question, Subject};
+pub use scope::{Binding, Entry, Lookup, LookupRow, Scope};
 pub use series::{Rest, SUCCESSES, Series};
 pub use sheet::{Figure, Sheet, SheetLine, Sum};
 pub use stmt::{Chance, Draw, Folded, Label, Loop, Roll, Scene, Stmt, walk};
 pub use terms::{Better, Clock, Kind, Metric, Outcome, Risk, Role, START, SUCCESS, Step, UNFINISHED};
 
-use indexmap::IndexMap;
-
 /// Holds how the trial ended: 0 while it runs, then one more than the outcome's position in [`Procedure::outcomes`].
 pub const OUTCOME: Var = Var(0);
 
 /// A whole attempt, or a series of them, ready for any engine.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Procedure {
     pub body: Vec<Stmt>,
     /// Leaving this ends the trial.
@@ -47,7 +47,7 @@ pub struct Procedure {
     /// What questions can read besides the metrics that are reported.
     unlisted: Vec<(Metric, Var)>,
     sites: Vec<Site>,
-    names: IndexMap<String, Binding>,
+    scope: Scope,
     labels: u32,
 }
 

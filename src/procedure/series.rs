@@ -93,12 +93,12 @@ impl Builder<'_> {
         let [attempts, successes, disasters] = [ATTEMPTS, SUCCESSES, DISASTERS].map(|metric| self.total(metric, true));
         let total = |(metric, var): (Metric, Var)| {
             let is_listed = metric.spent || metric.risk.is_some();
-            (self.total(metric, is_listed), var)
+            (self.total(Metric { is_users: metric.is_users && is_listed, ..metric }, is_listed), var)
         };
         let totals: Vec<(Var, Var)> = metrics.into_iter().map(total).collect();
         let clock = totals.iter().find(|(_, var)| Some(*var) == time_taken).copied();
         let limit = series.time_limit.zip(clock);
-        let stop_when = series.stop_when.as_ref().map(|test| self.procedure.compile_formula(test)).transpose()?;
+        let stop_when = series.stop_when.as_ref().map(|test| self.condition(test)).transpose()?;
 
         self.start_carried();
         self.repeat_times(series.attempts.unwrap_or(limits::SERIES_ATTEMPTS), |b, stop| {
@@ -160,12 +160,9 @@ impl Builder<'_> {
     /// Leaves questions the inputs, the first attempt's sheet and what is carried.
     fn forget_attempt_names(&mut self) {
         let carried = &self.carry.inputs;
-        self.procedure.names.retain(|_, binding| match binding {
-            Binding::Variable(var) | Binding::ReadOnly(var) => carried.iter().any(|(input, _)| input == var),
-            _ => true,
-        });
+        self.procedure.scope.retain_variables(|var| carried.iter().any(|(input, _)| *input == var));
         for line in &self.procedure.sheet.lines {
-            self.procedure.names.insert(line.name.to_owned(), Binding::Number(line.value));
+            self.procedure.scope.bind(&line.name, Binding::Number(line.value));
         }
     }
 
@@ -175,7 +172,7 @@ impl Builder<'_> {
             metric.name = format!("total_{}", metric.name).into();
         }
         let var = self.procedure.variable(is_listed.then(|| format!("{} so far", metric.name)).as_deref());
-        self.bind(&metric.name, Binding::ReadOnly(var));
+        self.procedure.scope.bind(&metric.name, Binding::ReadOnly(var));
         if is_listed { &mut self.procedure.metrics } else { &mut self.procedure.unlisted }.push((metric, var));
         var
     }

@@ -2,23 +2,32 @@
 
 use std::borrow::Cow;
 
+use super::language::Formula;
 use super::{Expr, Fault, Operand};
 use crate::words::{grouped, measured, spoken};
 
 /// The declaration of one figure.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Figure {
-    pub name: &'static str,
+    pub name: Cow<'static, str>,
     /// The word after its value in the working: the "drain" of "= 7 drain". A flag has none.
-    pub unit: &'static str,
-    pub help: &'static str,
+    pub unit: Cow<'static, str>,
+    pub help: Cow<'static, str>,
+    /// How a game in a file works it out.
+    pub formula: Option<Formula>,
     /// Whether house rules may change it: steps read it, and no other figure is worked out from it.
     pub changeable: bool,
 }
 
 impl Figure {
     pub const fn new(name: &'static str, unit: &'static str, help: &'static str) -> Self {
-        Self { name, unit, help, changeable: false }
+        Self {
+            name: Cow::Borrowed(name),
+            unit: Cow::Borrowed(unit),
+            help: Cow::Borrowed(help),
+            formula: None,
+            changeable: false,
+        }
     }
 
     /// A figure that is 0 or 1.
@@ -26,8 +35,9 @@ impl Figure {
         Self::new(name, "", help)
     }
 
-    pub const fn changeable(self) -> Self {
-        Self { changeable: true, ..self }
+    pub const fn changeable(mut self) -> Self {
+        self.changeable = true;
+        self
     }
 }
 
@@ -71,7 +81,7 @@ impl Sum {
         if matches!(&parts[..], [(_, label)] if figure.unit.starts_with(&**label)) {
             parts.clear();
         }
-        Ok(SheetLine { name: figure.name, unit: figure.unit, value: self.total().eval(values)?, parts })
+        Ok(SheetLine { name: figure.name.clone(), unit: figure.unit.clone(), value: self.total().eval(values)?, parts })
     }
 }
 
@@ -85,9 +95,9 @@ impl<T: Into<Expr>> From<T> for Sum {
 #[derive(Debug, Clone, PartialEq)]
 pub struct SheetLine {
     /// Its name in rules and results.
-    pub name: &'static str,
+    pub name: Cow<'static, str>,
     /// What it counts.
-    pub unit: &'static str,
+    pub unit: Cow<'static, str>,
     /// Its value.
     pub value: i32,
     /// The amounts that add up to it, each with what it is for.
@@ -98,7 +108,7 @@ impl SheetLine {
     /// "6 spell + 1 contact = 7 drain".
     pub fn working(&self) -> String {
         if self.unit.is_empty() {
-            return format!("{}: {}", spoken(self.name), if self.value == 0 { "no" } else { "yes" });
+            return format!("{}: {}", spoken(&self.name), if self.value == 0 { "no" } else { "yes" });
         }
         let mut text = String::new();
         for (value, label) in &self.parts {
@@ -116,7 +126,7 @@ impl SheetLine {
             (false, true) => " = ",
             (false, false) => ", raised to ",
         };
-        format!("{text}{joint}{}", measured(&grouped(self.value), self.unit))
+        format!("{text}{joint}{}", measured(&grouped(self.value), &self.unit))
     }
 }
 

@@ -7,7 +7,7 @@ use super::{Cause, Expr, Fault, SiteId, Var};
 use crate::dice::{Dice, Part, Table};
 
 /// Names a block, so that a statement inside can leave it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub struct Label(pub u32);
 
 #[derive(Debug, Clone)]
@@ -35,7 +35,7 @@ pub struct Loop {
 pub enum Scene {
     /// One attempt of a series.
     Attempt,
-    Step(&'static str),
+    Step(Cow<'static, str>),
     /// A house rule's name, and its position among them.
     HouseRule {
         name: String,

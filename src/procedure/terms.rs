@@ -178,6 +178,8 @@ pub struct Metric {
     pub zero_means: Option<&'static str>,
     /// Which way a crafter wants it to move, if that is known.
     pub better: Option<Better>,
+    /// Whether a user named it, and so wants to see it whatever it turns out to be.
+    pub(crate) is_users: bool,
     pub(crate) clock: Option<Clock>,
     pub(crate) risk: Option<Risk>,
 }
@@ -193,6 +195,7 @@ impl Metric {
             spent: false,
             zero_means: None,
             better: None,
+            is_users: false,
             clock: None,
             risk: None,
         }
@@ -200,7 +203,7 @@ impl Metric {
 
     /// A metric that a user has named, and of which nothing else is known.
     pub(crate) fn named(name: &str) -> Self {
-        Self { name: name.to_owned().into(), ..Self::new("", "", "") }
+        Self { name: name.to_owned().into(), is_users: true, ..Self::new("", "", "") }
     }
 
     /// The time that the work takes.
@@ -247,10 +250,10 @@ impl Metric {
 }
 
 /// A named stage of an attempt, to which house rules attach.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Step {
-    pub name: &'static str,
-    pub help: &'static str,
+    pub name: Cow<'static, str>,
+    pub help: Cow<'static, str>,
     /// The variables besides metrics that its rules may read and change, each with its meaning.
     pub names: &'static [(&'static str, &'static str)],
     /// Whether a trial can pass through it more than once.
@@ -260,23 +263,26 @@ pub struct Step {
 }
 
 /// The step that every attempt opens with, for house rules that are to run once.
-pub const START: Step =
+pub static START: Step =
     Step::new("start", "Once, before anything is rolled: the place for a bonus that lasts the whole attempt.");
 
 impl Step {
     pub const fn new(name: &'static str, help: &'static str) -> Self {
-        Self { name, help, names: &[], repeats: false, within: None }
+        Self { name: Cow::Borrowed(name), help: Cow::Borrowed(help), names: &[], repeats: false, within: None }
     }
 
-    pub const fn exposing(self, names: &'static [(&'static str, &'static str)]) -> Self {
-        Self { names, ..self }
+    pub const fn exposing(mut self, names: &'static [(&'static str, &'static str)]) -> Self {
+        self.names = names;
+        self
     }
 
-    pub const fn part_of(self, whole: &Step) -> Self {
-        Self { within: Some(whole.name), repeats: whole.repeats, ..self }
+    pub const fn part_of(mut self, whole: &'static str) -> Self {
+        self.within = Some(whole);
+        self
     }
 
-    pub const fn repeated(self) -> Self {
-        Self { repeats: true, ..self }
+    pub const fn repeated(mut self) -> Self {
+        self.repeats = true;
+        self
     }
 }

@@ -191,7 +191,7 @@ fn table(results: &Results, columns: [&str; 7], parts: &[Rows]) -> String {
     let blank = header.continued();
     let rows_of = |cell: &CellOdds| {
         let mut sheet = blank.continued();
-        sheet.start(&cell.title, cell.attempt, &cell.label, cell.odds.as_ref().ok().map(|odds| odds.basis));
+        sheet.start(&cell.title, &cell.attempt, &cell.label, cell.odds.as_ref().ok().map(|odds| odds.basis));
         match &cell.odds {
             Err(refusal) => sheet
                 .row(vec![Field::default(); shown.len() - 1].into_iter().chain([refusal.summary().as_str().into()])),
@@ -248,7 +248,7 @@ pub fn sensitivity(all: &[Sensitivity]) -> String {
     let mut sheet =
         Sheet::new(all.iter().map(|each| &each.label), &[["key", "group", "from", "to"], ANSWER, DIFFERENCE].concat());
     for result in all {
-        sheet.start(&result.title, result.attempt, &result.label, Some(result.basis));
+        sheet.start(&result.title, &result.attempt, &result.label, Some(result.basis));
         sheet.row(vec![Field::default(); 4].into_iter().chain(answer(Some(&result.base))).chain(difference(None)));
         for change in &result.changes {
             let what = [change.key.as_str().into(), word(change.group), (&change.from).into(), (&change.to).into()];
@@ -270,7 +270,7 @@ pub fn solutions(all: &[Solution]) -> String {
     let columns = [&["key", "tried"][..], &own, &["is_answer"], &ANSWER, &["refused"]].concat();
     let mut sheet = Sheet::new(all.iter().map(|each| &each.label), &columns);
     for solution in all {
-        sheet.start(&solution.title, solution.attempt, &solution.label, Some(solution.basis));
+        sheet.start(&solution.title, &solution.attempt, &solution.label, Some(solution.basis));
         for candidate in &solution.candidates {
             let mut what: Vec<Field> = vec![solution.keys.join(",").as_str().into()];
             what.extend((!keys.is_empty()).then(|| (&Value::List(candidate.values.clone())).into()));
@@ -294,14 +294,15 @@ pub fn balance(all: &[Balance]) -> String {
     let crafters = || all.iter().flat_map(|balance| balance.crafters.iter().map(move |crafter| (balance, crafter)));
     let mut sheet = Sheet::new(crafters().map(|(_, crafter)| &crafter.label), &columns);
     for (balance, crafter) in crafters() {
-        sheet.start(&balance.title, balance.attempt, &crafter.label, Some(crafter.basis));
+        sheet.start(&balance.title, &balance.attempt, &crafter.label, Some(crafter.basis));
         for row in &crafter.rows {
             let judgement = row.judgement.as_ref();
             let against = judgement.map_or("", |judgement| &judgement.against).into();
             let price = row.price.as_ref().map(Field::from).unwrap_or_default();
             let what = [row.row.as_str().into(), price, word(judgement.map(|judgement| judgement.verdict)), against];
-            let is_first =
-                |pricing: &&Pricing| balance.table.is_some_and(|table| table.columns[0].name == pricing.column);
+            let is_first = |pricing: &&Pricing| {
+                balance.table.as_ref().is_some_and(|table| table.columns[0].name == pricing.column)
+            };
             let break_even = judgement.and_then(|judgement| judgement.prices.iter().find(is_first)?.break_even);
             let last = [judgement.and_then(|judgement| judgement.advantage).map(|over| over.value), break_even]
                 .map(Field::from);

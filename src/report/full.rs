@@ -87,7 +87,7 @@ pub fn odds(results: &Results) -> Document {
     else {
         return comparison::summary(&members, true);
     };
-    document.note(format!("{} · {}", first.attempt, figures::basis(comparison::basis(&members))));
+    document.note(format!("{} · {}", &first.attempt, figures::basis(comparison::basis(&members))));
     let charted = card::varying(odds);
     let subtitle = if members.len() > 1 { format!("{} · {}", first.label, first.title) } else { first.title.clone() };
     let charts = Block::Charts(odds_charts::charts(odds, &charted[..charted.len().min(6)], &subtitle));

@@ -2,11 +2,13 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use crate::games::{Attempt, CUSTOM, ColumnKind, Fallback, Field, GAMES, SERIES, Shape, Table, attempts};
+use crate::games::{Attempt, CUSTOM, ColumnKind, Fallback, Field, GAMES, SERIES, Shape, Table, Tables, attempts};
 use crate::procedure::{Better, Kind, Role, Timing};
 
-fn shape(of: &Shape) -> Json {
-    match *of {
+fn shape(of: &Shape, tables: &Tables) -> Json {
+    match of {
+        Shape::Among(numbers) => json!({ "enum": &**numbers }),
+        Shape::Free => json!({ "type": ["integer", "boolean", "string"] }),
         Shape::Number { low, high } => json!({ "type": "integer", "minimum": low, "maximum": high }),
         Shape::Flag => json!({ "type": "boolean" }),
         Shape::Die => {
@@ -14,25 +16,25 @@ fn shape(of: &Shape) -> Json {
                 Shape::DIE_SIDES.iter().flat_map(|sides| [json!(sides), json!(format!("d{sides}"))]).collect();
             json!({ "enum": dice })
         }
-        Shape::Choice(options) => json!({ "enum": options }),
+        Shape::Choice(options) => json!({ "enum": options.words() }),
         // A scenario may add rows, so any other name is allowed too.
         Shape::Row(table) => {
-            let rows: Json = table.rows.iter().flat_map(|row| row.spellings()).collect();
+            let rows: Json = tables.rows(table).iter().flat_map(|row| row.spellings()).collect();
             json!({ "anyOf": [{ "enum": rows }, { "type": "string" }] })
         }
         Shape::Level(_) => json!({ "type": "integer", "minimum": 0 }),
         Shape::Text => json!({ "type": "string" }),
         Shape::List { of, or_word } => {
-            let forms = [json!({ "type": "array", "items": shape(of) }), shape(of)]
+            let forms = [json!({ "type": "array", "items": shape(of, tables) }), shape(of, tables)]
                 .into_iter()
                 .chain(or_word.map(|word| json!({ "const": word })));
             json!({ "anyOf": forms.collect::<Json>() })
         }
-        Shape::Record(keys) => fields(keys.iter()),
+        Shape::Record(keys) => fields(keys, tables),
     }
 }
 
-fn closed(properties: impl IntoIterator<Item = (&'static str, Json)>) -> Json {
+fn closed<'a>(properties: impl IntoIterator<Item = (&'a str, Json)>) -> Json {
     let properties: Map<String, Json> =
         properties.into_iter().map(|(name, schema)| (name.to_owned(), schema)).collect();
     json!({ "type": "object", "properties": properties, "additionalProperties": false })
@@ -44,48 +46,73 @@ fn described(mut schema: Json, help: &str) -> Json {
 }
 
 /// Nothing is marked as required, since another file or the command line may give it.
-fn fields(fields: impl Iterator<Item = &'static Field>) -> Json {
-    closed(fields.map(|field| {
+fn fields(fields: &[Field], tables: &Tables) -> Json {
+    closed(fields.iter().map(|field| {
         let mut schema = described(
-            shape(&field.shape),
+            shape(&field.shape, tables),
             &format!("{}{}", field.help, if field.fallback == Fallback::Required { " Required." } else { "" }),
         );
         field.default().into_iter().for_each(|default| schema["default"] = json!(default));
-        (field.name, schema)
+        (&*field.name, schema)
     }))
 }
 
-fn table(table: &'static Table) -> Json {
+fn table(table: &Table, tables: &Tables) -> Json {
     let cell = |kind: &ColumnKind| match kind {
         ColumnKind::Number(_) => json!({ "type": ["integer", "string", "array"] }),
         ColumnKind::Flag => json!({ "type": ["boolean", "string"] }),
         ColumnKind::Text => json!({ "type": "string" }),
     };
-    let like = described(shape(&Shape::Row(table)), "The row to start from, with its behaviour.");
-    let columns = table.columns.iter().map(|column| (column.name, described(cell(&column.kind), column.help)));
+    let like = described(shape(&Shape::Row(table.name.clone()), tables), "The row to start from, with its behaviour.");
+    let columns = table.columns.iter().map(|column| (&*column.name, described(cell(&column.kind), &column.help)));
     let row = json!({ "anyOf": [closed(columns.chain([("like", like)])), cell(&table.columns[0].kind)] });
     let rows: Map<String, Json> =
         table.rows.iter().map(|each| (each.name.to_string(), json!({ "description": each.help }))).collect();
     json!({ "type": "object", "description": table.help, "properties": rows, "patternProperties": { "": row } })
 }
 
-/// What holds when a file names this attempt.
-fn for_attempt(attempt: &'static Attempt) -> Json {
+/// The keys that depend on the attempt.
+fn own_keys(attempt: &Attempt) -> Json {
+    let tables = &Tables(attempt.tables.clone());
     let steps: Vec<Json> =
         attempt.all_steps().map(|step| json!({ "const": step.name, "description": step.help })).collect();
     let hooks: Map<String, Json> =
         Timing::ALL.iter().map(|timing| (timing.key().to_owned(), json!({ "anyOf": steps }))).collect();
-    let own = json!({
-        "inputs": fields(attempt.all_inputs()),
-        "rulings": fields(attempt.rulings.iter()),
-        "tables": closed(attempt.tables.iter().map(|each| (each.name, table(each)))),
+    json!({
+        "inputs": fields(&attempt.inputs, tables),
+        "rulings": fields(&attempt.rulings, tables),
+        "tables": closed(attempt.tables.iter().map(|each| (&*each.name, table(each, tables)))),
         "house_rule": { "items": { "properties": hooks } },
-    });
-    let names = |key: &str| json!({ "properties": { key: { "const": attempt.name } }, "required": [key] });
-    json!({ "if": { "anyOf": [names("attempt"), names("for")] }, "then": { "properties": own } })
+    })
 }
 
-pub fn schema() -> String {
+/// What holds when a file names this attempt. A file that declares more than the attempt has is left to itself.
+fn for_attempt(attempt: &Attempt) -> Json {
+    let names = |key: &str| json!({ "properties": { key: { "const": attempt.name } }, "required": [key] });
+    let condition = json!({ "anyOf": [names("attempt"), names("for")], "not": { "required": ["declare"] } });
+    json!({ "if": condition, "then": { "properties": own_keys(attempt) } })
+}
+
+fn declaration() -> Json {
+    let of = |kind: &str, help: &str| json!({ "type": kind, "description": help });
+    let keys = [
+        ("from", of("integer", "The least that it may be.")),
+        ("to", of("integer", "The most that it may be.")),
+        ("choices", of("array", "The words or numbers that it may be.")),
+        ("table", of("string", "The table whose rows it chooses among.")),
+        ("default", json!({ "description": "What it is when a scenario leaves it out." })),
+        ("help", of("string", "What it means.")),
+        ("character", of("boolean", "Whether it belongs to the crafter.")),
+        ("spend", of("boolean", "Whether it is something to spend.")),
+        ("ruling", of("boolean", "Whether it goes under [rulings].")),
+        ("optional", of("boolean", "Whether it may be left out, with no default.")),
+        ("carries", of("boolean", "Whether each attempt of a series starts from what the last one left.")),
+    ];
+    json!({ "properties": closed(keys)["properties"] })
+}
+
+/// For any scenario, or with `game` for the scenarios of a game in a file.
+pub fn schema(game: Option<&Attempt>) -> String {
     let text = |help: &str| json!({ "type": "string", "description": help });
     let object = |help: &str| json!({ "type": "object", "description": help });
     let list = |items: Json, help: &str| json!({ "type": "array", "items": items, "description": help });
@@ -114,10 +141,29 @@ pub fn schema() -> String {
             ),
         ),
         ("procedure", text("The statements of a custom attempt.")),
+        (
+            "declare",
+            described(
+                json!({ "type": "object", "additionalProperties": declaration() }),
+                "Your own inputs and columns.",
+            ),
+        ),
+        (
+            "sheet",
+            named(
+                text("Its formula."),
+                closed([
+                    ("value", text("Its formula.")),
+                    ("unit", text("What it counts.")),
+                    ("help", text("What it means.")),
+                ]),
+                "Figures worked out before any roll.",
+            ),
+        ),
         ("inputs", object("The crafter and the task.")),
         ("rulings", object("How to read the rules where they can be read two ways.")),
         ("tables", object("Changes and additions to the game's tables.")),
-        ("series", described(fields(SERIES.iter()), "Repeats the attempt.")),
+        ("series", described(fields(&SERIES, &Tables::default()), "Repeats the attempt.")),
         (
             "outcomes",
             named(
@@ -131,7 +177,7 @@ pub fn schema() -> String {
         ("house_rule", list(rule, "Statements that run before, after or instead of a step.")),
         ("check", list(check, "Claims for `craftodds check`.")),
     ];
-    let names = || attempts().chain([&CUSTOM]).map(|attempt| attempt.name);
+    let names = || attempts().chain([&*CUSTOM]).map(|attempt| &*attempt.name).chain(game.map(|game| &*game.name));
     let audiences: Json = GAMES.iter().map(|game| game.name).chain(names()).collect();
     let terms = closed([
         ("table", text("The table whose rows to judge; without one, all the homebrew.")),
@@ -142,7 +188,14 @@ pub fn schema() -> String {
     let own = [
         ("title", text("What results call it.")),
         ("attempt", described(json!({ "enum": names().collect::<Json>() }), "What is attempted.")),
-        ("for", described(json!({ "enum": audiences }), "The game or attempt that a fragment is for.")),
+        ("game", text("The name of a game of your own, for characters to be `for`.")),
+        (
+            "for",
+            described(
+                json!({ "anyOf": [{ "enum": audiences }, { "type": "string" }] }),
+                "The game or attempt that a fragment is for.",
+            ),
+        ),
         (
             "balance",
             described(
@@ -161,6 +214,9 @@ pub fn schema() -> String {
     let mut schema = closed(own.into_iter().chain(shared));
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = "craftodds scenario".into();
-    schema["allOf"] = attempts().map(for_attempt).collect();
+    schema["allOf"] = game.map_or_else(
+        || attempts().map(|attempt| for_attempt(attempt)).collect(),
+        |game| json!([{ "properties": own_keys(game) }]),
+    );
     format!("{schema:#}\n")
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::extras::{read_custom_inputs, read_metrics, read_outcomes};
+use super::extras::{read_metrics, read_outcomes};
 use super::fields::read_fields;
 use super::key::Key;
 use super::layer::{Check, belongs_on_top};
@@ -11,10 +11,10 @@ use super::node::{Item, Map, Node};
 use super::series::read_series;
 use super::settings::{Settings, merge_sections};
 use super::tables::read_tables;
+use super::unread::Mentioned;
 use crate::games::{Attempt, Field, SERIES, Setup, Tables, Value, attempts};
 use crate::problem::{Place, Problem, Problems, Result};
 use crate::procedure::{HouseRule, Procedure};
-use crate::words::suggestion;
 
 /// What tells a cell from the others of its scenario.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -63,13 +63,15 @@ fn misplaced(attempt: &Attempt, name: &str) -> Option<String> {
     let is_it = |field: &Field| field.name == name;
     let section = if attempt.rulings.iter().any(is_it) {
         "rulings"
-    } else if attempt.all_inputs().any(is_it) {
+    } else if attempt.inputs.iter().any(is_it) {
         "inputs"
     } else if SERIES.iter().any(is_it) {
         "series"
     } else {
         let other = attempts().find(|other| {
-            other.game().map(|game| game.name) == attempt.game().map(|game| game.name) && other.all_inputs().any(is_it)
+            attempt.game().is_some()
+                && other.game().map(|game| game.name) == attempt.game().map(|game| game.name)
+                && other.inputs.iter().any(is_it)
         });
         return belongs_on_top(name).or(other.map(|other| format!("it is an input of {}; remove it here", other.name)));
     };
@@ -77,8 +79,21 @@ fn misplaced(attempt: &Attempt, name: &str) -> Option<String> {
 }
 
 impl Cell {
-    pub fn attempt(&self) -> &'static Attempt {
-        self.settings.attempt
+    pub fn attempt(&self) -> &Attempt {
+        &self.settings.attempt
+    }
+
+    /// Its attempt, with the outcomes and metrics that its files add.
+    pub fn described(&self) -> Result<Attempt> {
+        let (mut attempt, sections) = (self.attempt().clone(), &self.settings.sections);
+        let ended: Vec<_> = attempt.script().iter().flat_map(|script| script.outcomes()).collect();
+        for outcome in read_outcomes(section(sections, "outcomes"), &attempt)?.into_iter().chain(ended) {
+            if outcome.name != "success" && attempt.outcomes.iter().all(|known| known.name != outcome.name) {
+                attempt.outcomes.push(outcome);
+            }
+        }
+        attempt.metrics.extend(read_metrics(section(sections, "metrics"), &attempt)?);
+        Ok(attempt)
     }
 
     /// Where its attempt was named.
@@ -91,12 +106,14 @@ impl Cell {
     }
 
     pub fn house_rules(&self) -> impl Iterator<Item = &HouseRule> {
-        self.settings.rules.values()
+        self.settings.house_rules.iter()
     }
 
     pub fn has_homebrew(&self) -> bool {
         !self.settings.rules.is_empty()
-            || self.settings.sections.contains_key("tables")
+            || section(&self.settings.sections, "tables")
+                .values()
+                .any(|table| !matches!(&table.value.item, Item::Table(rows) if rows.is_empty()))
             || self.changes.iter().any(|(key, _)| key.path()[0] == "tables")
     }
 
@@ -107,17 +124,19 @@ impl Cell {
         cell
     }
 
-    /// A custom game takes any input, so a slip in the name of one that is changed from outside must be caught here.
-    pub fn require_known(&self, key: &Key, place: &Place) -> Result<()> {
-        let inputs = section(&self.settings.sections, "inputs");
-        let is_read = |name: &str| self.settings.procedure.as_ref().is_some_and(|script| script.reads(name));
-        match key.path()[..] {
-            ["inputs", name] if self.attempt().is_custom() && !inputs.contains_key(name) && !is_read(name) => {
-                let problem = Problem::new(format!("`{name}` is not an input of this game")).at(place);
-                Err(problem.remedy(suggestion(name, inputs.keys())).into())
-            }
-            _ => Ok(()),
+    /// The same cell, ready to have this key set. In a game that declares no inputs, any that it reads can be.
+    pub fn admitting(&self, key: &Key, place: &Place) -> Result<Self> {
+        let mut cell = self.clone();
+        if let Some(name) = key.input().filter(|_| self.settings.infers_inputs() && key.field(self.attempt()).is_none())
+        {
+            let mut mentioned = Mentioned::default();
+            mentioned.add(&self.settings);
+            mentioned.require_input(name, place)?;
+            let settings = Arc::make_mut(&mut cell.settings);
+            settings.vary.insert(key.clone(), Node::of(&Value::List(Vec::new()), place));
+            settings.settle()?;
         }
+        Ok(cell)
     }
 
     fn sections(&self) -> Map {
@@ -162,7 +181,7 @@ impl Cell {
     pub fn draft(&self) -> (Tables, Vec<(Key, Value)>) {
         let (attempt, sections) = (self.attempt(), self.sections());
         let tables =
-            read_tables(attempt, section(&sections, "tables")).unwrap_or_else(|_| Tables::built_in(attempt.tables));
+            read_tables(attempt, section(&sections, "tables")).unwrap_or_else(|_| Tables(attempt.tables.clone()));
         let mut values = Vec::new();
         for name in ["inputs", "rulings", "series"] {
             for (key, entry) in section(&sections, name) {
@@ -179,60 +198,35 @@ impl Cell {
     }
 
     fn read(&self, sections: &Map) -> Result<Setup> {
-        let Settings { attempt, place, procedure, rules, .. } = &*self.settings;
-        match procedure {
-            None if attempt.is_custom() => {
-                let remedy =
-                    "add `procedure = \"\"\"…\"\"\"` above every [table]; `craftodds new custom` writes an example";
-                let misplaced = sections.keys().find_map(|name| section(sections, name).get("procedure"));
-                return Err(Problem::new("a custom attempt needs a `procedure`")
-                    .at(misplaced.map(|entry| &entry.key))
-                    .remedy(remedy)
-                    .into());
-            }
-            Some(script) if !attempt.is_custom() => {
-                let problem = Problem::new(format!("{} has a procedure of its own", attempt.name)).at(script.place());
-                return Err(problem.remedy("change it with a [[house_rule]], or use `attempt = \"custom\"`").into());
-            }
-            _ => {}
-        }
-
+        let Settings { attempt, place, house_rules, .. } = &*self.settings;
         let tables = read_tables(attempt, section(sections, "tables"))?;
         let mut problems = Problems::default();
-        let fields = |fields: &mut dyn Iterator<Item = &'static Field>, name: &str| {
-            let (fields, within) = (fields.collect::<Vec<_>>(), format!("[{name}] for {}", attempt.name));
+        let fields = |fields: &[Field], name: &str| {
+            let within = format!("[{name}] for {}", attempt.name);
             let whole = sections.get(name).map_or(place, |entry| &entry.key);
-            read_fields(fields.into_iter(), section(sections, name), &tables, &within, whole, &|key| {
-                misplaced(attempt, key)
-            })
+            read_fields(fields, section(sections, name), &tables, &within, whole, &|key| misplaced(attempt, key))
         };
-        let inputs = match attempt.is_custom() {
-            true => read_custom_inputs(section(sections, "inputs")),
-            false => fields(&mut attempt.all_inputs(), "inputs"),
-        };
-        let inputs = problems.keep(inputs).unwrap_or_default();
+        let inputs = problems.keep(fields(&attempt.inputs, "inputs")).unwrap_or_default();
         let as_ruling = |problem: Problem| Problem {
             input: problem.input.as_ref().map(|name| format!("rulings.{name}")),
             ..problem
         };
         let rulings = problems
-            .keep(fields(&mut attempt.rulings.iter(), "rulings").map_err(|error| error.map(as_ruling)))
+            .keep(fields(&attempt.rulings, "rulings").map_err(|error| error.map(as_ruling)))
             .unwrap_or_default();
         let outcomes = problems.keep(read_outcomes(section(sections, "outcomes"), attempt)).unwrap_or_default();
         let metrics = problems.keep(read_metrics(section(sections, "metrics"), attempt)).unwrap_or_default();
         let series = sections.get("series").and_then(|entry| problems.keep(read_series(entry, attempt, &metrics)));
         problems.check()?;
         let (series, series_values) = series.unzip();
-        let house_rules = rules.values().cloned().collect();
         Ok(Setup {
-            attempt,
+            attempt: attempt.clone(),
             inputs,
             rulings,
             tables,
             series,
             series_values: series_values.unwrap_or_default(),
-            house_rules,
-            script: procedure.clone(),
+            house_rules: house_rules.clone(),
             outcomes,
             metrics,
         })

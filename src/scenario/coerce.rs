@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::fields::read_fields;
 use super::node::{Entry, Item, Node};
-use crate::games::{Row, Shape, Table, Tables, Value, Values};
+use crate::games::{Row, Shape, Tables, Value, Values};
 use crate::limits;
 use crate::problem::{Problem, Result};
 use crate::words::{canonical, grouped, listed, suggestion};
@@ -83,7 +83,7 @@ pub fn choice<S: AsRef<str>>(node: &Node, name: &str, options: impl IntoIterator
     })
 }
 
-fn row(node: &Node, name: &str, table: &Table, tables: &Tables) -> Result<String> {
+fn row(node: &Node, name: &str, table: &str, tables: &Tables) -> Result<String> {
     let rows = tables.rows(table);
     let spellings: Vec<&str> = rows.iter().flat_map(Row::spellings).collect();
     let spelling = spellings[choice(node, name, &spellings)?];
@@ -100,8 +100,19 @@ fn one_of(node: &Node, name: &str, number: i32, allowed: &[i32], kind: &str) -> 
 }
 
 pub fn value(node: &Node, name: &str, shape: &Shape, tables: &Tables) -> Result<Value> {
-    match *shape {
-        Shape::Number { low, high } => number(node, name, low..=high).map(Value::Number),
+    match shape {
+        Shape::Free => match free_value(node, name)? {
+            Value::List(_) | Value::Record(_) => Err(node
+                .mismatch(name, "a number, a word, or true or false")
+                .remedy("give each entry an input of its own")
+                .into()),
+            value => Ok(value),
+        },
+        Shape::Among(numbers) => {
+            let sides = text(node, name).ok().and_then(|text| as_die(&text));
+            one_of(node, name, sides.map_or_else(|| number(node, name, i32::MIN..=i32::MAX), Ok)?, numbers, "choice")
+        }
+        &Shape::Number { low, high } => number(node, name, low..=high).map(Value::Number),
         Shape::Flag => flag(node, name).map(Value::Flag),
         Shape::Die => {
             let written = text(node, name).ok().and_then(|text| as_die(&text));
@@ -111,16 +122,16 @@ pub fn value(node: &Node, name: &str, shape: &Shape, tables: &Tables) -> Result<
             };
             one_of(node, name, sides, &Shape::DIE_SIDES, "trait die")
         }
-        Shape::Choice(options) => Ok(Value::Word(options[choice(node, name, options)?].to_owned())),
+        Shape::Choice(options) => Ok(Value::Word(options.words()[choice(node, name, options.words())?].to_owned())),
         Shape::Row(table) => row(node, name, table, tables).map(Value::Word),
         Shape::Level(table) => {
-            let (levels, kind) = (tables.levels(table), format!("row in the table `{}`", table.name));
+            let (levels, kind) = (tables.levels(table), format!("row in the table `{table}`"));
             let level =
                 number(node, name, levels.first().map_or(0, |low| *low)..=levels.last().map_or(0, |high| *high))?;
             one_of(node, name, level, &levels, &kind)
         }
         Shape::Text => text(node, name).map(Value::Word),
-        Shape::List { of, or_word } => match (&node.item, or_word) {
+        &Shape::List { of, or_word } => match (&node.item, or_word) {
             (Item::Text(text), Some(word)) if canonical(text) == word => Ok(Value::Word(word.to_owned())),
             (Item::Text(text), _) if text.contains(',') || text.trim().is_empty() => {
                 list(&Node::typed(&format!("[{text}]"), &node.place)?, name, of, tables)
@@ -129,11 +140,11 @@ pub fn value(node: &Node, name: &str, shape: &Shape, tables: &Tables) -> Result<
         },
         Shape::Record(fields) => {
             // A bare name stands for the record with only its first key.
-            let entry = || (fields[0].name.to_owned(), Entry { key: node.place.clone(), value: node.clone() });
+            let entry = || (fields[0].name.to_string(), Entry { key: node.place.clone(), value: node.clone() });
             let short = matches!(node.item, Item::Text(_)).then(|| [entry()].into());
             let given = short.as_ref().map_or_else(|| node.table(name), Ok)?;
             let place = format!("an entry of `{name}`");
-            read_fields(fields.iter(), given, tables, &place, &node.place, &|_| None)
+            read_fields(fields, given, tables, &place, &node.place, &|_| None)
                 .map(Value::Record)
                 .map_err(|error| error.map(|problem| problem.about(name)))
         }

@@ -1,17 +1,18 @@
-//! Checks a scenario's own `[inputs]`, `[outcomes]` and `[metrics]`.
+//! Checks a scenario's own `[sheet]`, `[outcomes]` and `[metrics]`.
 
 use super::coerce;
 use super::fields::unknown_keys;
-use super::layer::belongs_on_top;
+use super::layer::{belongs_on_top, code};
 use super::node::{Entry, Item, Map};
-use crate::games::{Attempt, Value, Values};
+use crate::games::Attempt;
 use crate::limits;
 use crate::problem::{Problem, Result};
-use crate::procedure::{Better, Clock, Kind, Metric, Outcome, Risk, Role, SUCCESS, UNFINISHED};
-use crate::words::{canonical, grouped};
+use crate::procedure::language::Formula;
+use crate::procedure::{Better, Clock, Figure, Kind, Metric, Outcome, Risk, Role, SUCCESS, UNFINISHED};
+use crate::words::{canonical, grouped, spoken};
 
 /// Each entry, checked to have a name that the language can say.
-fn named<'a>(map: &'a Map, within: &str) -> Result<impl Iterator<Item = (&'a String, &'a Entry)> + use<'a>> {
+pub fn named<'a>(map: &'a Map, within: &str) -> Result<impl Iterator<Item = (&'a String, &'a Entry)> + use<'a>> {
     if let Some((_, entry)) = map.get_index(limits::NAMES) {
         let message = format!("{within} is past the limit of {} names", grouped(limits::NAMES));
         return Err(Problem::new(message).at(&entry.key).remedy("use fewer").into());
@@ -31,16 +32,26 @@ fn named<'a>(map: &'a Map, within: &str) -> Result<impl Iterator<Item = (&'a Str
     Ok(map.iter())
 }
 
-pub fn read_custom_inputs(map: &Map) -> Result<Values> {
-    let input = |(name, entry): (&String, &Entry)| match coerce::free_value(&entry.value, name)? {
-        Value::List(_) | Value::Record(_) => Err(entry
-            .value
-            .mismatch(name, "a number, a word, or true or false")
-            .remedy("give each entry an input of its own")
-            .into()),
-        value => Ok((name.clone(), value)),
-    };
-    named(map, "[inputs]")?.map(input).collect::<Result<_>>().map(Values)
+pub fn read_figures(map: &Map) -> Result<Vec<Figure>> {
+    let mut figures: Vec<Figure> = Vec::new();
+    for (name, entry) in named(map, "[sheet]")? {
+        let keys = keys_of(name, entry, &["value", "unit", "help"], |_| "value")?;
+        let Some(value) = keys.get("value") else {
+            let problem = Problem::new(format!("the figure `{name}` has no `value`")).at(&entry.key);
+            return Err(problem.remedy("add its formula: `value = \"skill + 2\"`").into());
+        };
+        figures.push(Figure {
+            name: name.clone().into(),
+            unit: text_of(&keys, "unit")?.unwrap_or_else(|| spoken(name)).into(),
+            help: text_of(&keys, "help")?.unwrap_or_default().into(),
+            formula: Some(Formula::parse(code(&value.value, name, format!("the figure `{name}`"))?)?),
+            changeable: true,
+        });
+    }
+    let formulas = figures.iter().flat_map(|figure| &figure.formula);
+    let read: foldhash::HashSet<String> = formulas.flat_map(Formula::names_read).map(str::to_owned).collect();
+    figures.iter_mut().for_each(|figure| figure.changeable = !read.contains(&*figure.name));
+    Ok(figures)
 }
 
 /// An entry's keys. A bare value stands for the key that `bare_key` picks.
@@ -66,7 +77,7 @@ pub fn read_outcomes(map: &Map, attempt: &Attempt) -> Result<Vec<Outcome>> {
             .chain([SUCCESS, UNFINISHED])
             .find(|known| known.name == **name)
             .unwrap_or(blank);
-        let kinds = if outcome.kind == Kind::Success { &Kind::ALL[..1] } else { &Kind::ALL[1..] };
+        let kinds = if outcome.kind == Kind::Success { &Kind::ALL[..1] } else { &Kind::ALL[..] };
         if let Some(kind) = keys.get("kind") {
             outcome.kind =
                 kinds[coerce::choice(&kind.value, &format!("outcomes.{name}"), kinds.iter().map(|kind| kind.name()))?];
@@ -85,7 +96,7 @@ pub fn read_metrics(map: &Map, attempt: &Attempt) -> Result<Vec<Metric>> {
             if roles.contains(&word) { "role" } else { "unit" }
         })?;
         let blank = Metric::named(name);
-        let mut metric = attempt.all_metrics().find(|known| known.name == **name).cloned().unwrap_or(blank);
+        let mut metric = attempt.metrics.iter().find(|known| known.name == **name).cloned().unwrap_or(blank);
         if let Some(role) = keys.get("role") {
             metric = metric.playing(Role::ALL[coerce::choice(&role.value, "role", roles)?]);
             if let Some(other) = metrics.iter().find(|other| other.role == metric.role) {

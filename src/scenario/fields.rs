@@ -21,7 +21,7 @@ pub fn unknown_keys(given: &Map, known: &[&str], within: &str, elsewhere: Elsewh
 
 /// Each field's value or default, in the fields' order. What is missing is reported at `whole`.
 pub fn read_fields(
-    fields: impl Iterator<Item = &'static Field> + Clone,
+    fields: &[Field],
     given: &Map,
     tables: &Tables,
     within: &str,
@@ -29,20 +29,21 @@ pub fn read_fields(
     elsewhere: Elsewhere,
 ) -> Result<Values> {
     let mut problems = Problems::default();
-    problems.keep(unknown_keys(given, &fields.clone().map(|field| field.name).collect::<Vec<_>>(), within, elsewhere));
+    problems.keep(unknown_keys(given, &fields.iter().map(|field| &*field.name).collect::<Vec<_>>(), within, elsewhere));
     let (mut values, mut missing) = (Values::default(), Vec::new());
     for field in fields {
-        let value = match given.get(field.name) {
+        let name = &*field.name;
+        let value = match given.get(name) {
             Some(entry) => {
-                let value = coerce::value(&entry.value, field.name, &field.shape, tables);
-                problems.keep(value.map_err(|error| error.map(|problem| problem.about(field.name))))
+                let value = coerce::value(&entry.value, name, &field.shape, tables);
+                problems.keep(value.map_err(|error| error.map(|problem| problem.about(name))))
             }
             None => {
-                missing.extend((field.fallback == Fallback::Required).then_some(field.name));
+                missing.extend((field.fallback == Fallback::Required).then_some(name));
                 field.default()
             }
         };
-        values.0.extend(value.map(|value| (field.name.to_owned(), value)));
+        values.0.extend(value.map(|value| (name.to_owned(), value)));
     }
     if let Some(first) = missing.first() {
         let names = listed(missing.iter().map(|name| format!("`{name}`")), "and");

@@ -2,9 +2,9 @@
 
 use toml::{Table, Value};
 
-use super::Scenario;
-use super::node::{Item, Map, Node};
-use super::settings::Settings;
+use super::node::{Entry, Item, Map, Node};
+use super::settings::{Settings, merge_sections};
+use super::{Scenario, find_attempt};
 
 fn value(node: &Node) -> Value {
     match &node.item {
@@ -27,13 +27,22 @@ fn texts<const N: usize>(pairs: [(&str, Option<&str>); N]) -> Table {
 
 fn settings(settings: &Settings, mut into: Table) -> Table {
     into.extend(texts([("procedure", settings.procedure.as_ref().map(|script| script.text()))]));
-    into.extend(table(&settings.sections));
+    let mut sections = Map::new();
+    if let Some(first) = settings.book.values().next() {
+        let value = Node { item: Item::Table(settings.book.clone()), place: first.key.clone() };
+        sections.insert("tables".into(), Entry { key: first.key.clone(), value });
+    }
+    merge_sections(&mut sections, &settings.sections);
+    into.extend(table(&sections));
     let vary: Table = settings.vary.iter().map(|(key, values)| (key.to_string(), value(values))).collect();
     into.extend((!vary.is_empty()).then(|| ("vary".into(), vary.into())));
 
-    let rules = settings.rules.iter().map(|(key, rule)| {
-        let name = Some(rule.name.as_str()).filter(|_| !Settings::is_nameless(key));
-        texts([("name", name), (rule.timing.key(), Some(rule.step)), ("do", Some(rule.script.text()))])
+    let rules = settings.rules.values().zip(&settings.house_rules).map(|(given, rule)| {
+        texts([
+            ("name", given.name.as_deref()),
+            (rule.timing.key(), Some(&rule.step)),
+            ("do", Some(rule.script.text())),
+        ])
     });
     let checks =
         settings.checks.values().map(|check| texts([("name", Some(&check.name)), ("that", Some(check.claim.text()))]));
@@ -45,7 +54,9 @@ fn settings(settings: &Settings, mut into: Table) -> Table {
 impl Scenario {
     /// The scenario as TOML, with all that it extends merged in. Each variant is written out in full.
     pub(crate) fn flattened(&self) -> String {
-        let mut file = texts([("title", Some(&self.title)), ("attempt", Some(self.attempt.name))]);
+        let is_own = find_attempt(&self.attempt.name).is_err();
+        let mut file =
+            texts([("title", Some(&self.title)), (if is_own { "game" } else { "attempt" }, Some(&self.attempt.name))]);
         file.extend(self.cells[0].settings.balance.iter().map(|(keys, _)| ("balance".into(), table(keys).into())));
         let firsts = self.cells.chunk_by(|a, b| a.label.variant == b.label.variant).map(|cells| &cells[0]);
         let variants = firsts

@@ -29,10 +29,15 @@ impl Key {
         self.0.iter().map(String::as_str).collect()
     }
 
-    /// Its declaration, unless it is a table's cell or a custom input.
-    pub(crate) fn field(&self, attempt: &Attempt) -> Option<&'static Field> {
+    /// The name of the input that it is, if it is one.
+    pub(crate) fn input(&self) -> Option<&str> {
+        (self.0[0] == "inputs").then(|| self.0[1].as_str())
+    }
+
+    /// Its declaration, unless it is a table's cell.
+    pub(crate) fn field<'a>(&self, attempt: &'a Attempt) -> Option<&'a Field> {
         match self.path()[..] {
-            ["inputs", name] => attempt.all_inputs().find(|field| field.name == name),
+            ["inputs", name] => attempt.inputs.iter().find(|field| field.name == name),
             ["rulings", name] => attempt.rulings.iter().find(|field| field.name == name),
             ["series", name] => SERIES.iter().find(|field| field.name == name),
             _ => None,

@@ -2,20 +2,21 @@
 
 use indexmap::IndexMap;
 
+use super::audience::Audience;
 use super::coerce;
 use super::fields::unknown_keys;
 use super::key::Key;
 use super::node::{Item, Map, Node};
-use crate::games::{SERIES, attempts};
+use crate::games::{Attempt, SERIES, attempts};
 use crate::problem::{Place, Problem, Problems, Result};
-use crate::procedure::Timing;
 use crate::procedure::language::{Claim, Code, Script};
+use crate::procedure::{HouseRule, Timing};
 use crate::words::{canonical, lookalike};
 
 /// The tables that merge key by key.
-pub const SECTIONS: [&str; 6] = ["inputs", "rulings", "tables", "series", "outcomes", "metrics"];
+pub const SECTIONS: [&str; 8] = ["declare", "inputs", "rulings", "tables", "series", "sheet", "outcomes", "metrics"];
 const SHARED_KEYS: [&str; 5] = ["extends", "procedure", "house_rule", "vary", "check"];
-const FILE_KEYS: [&str; 5] = ["title", "attempt", "for", "balance", "variant"];
+const FILE_KEYS: [&str; 6] = ["title", "attempt", "game", "for", "balance", "variant"];
 
 /// A `[[check]]`.
 #[derive(Debug, Clone)]
@@ -45,13 +46,28 @@ pub struct Rule {
     pub script: Script,
 }
 
+impl Rule {
+    pub fn attached(&self, attempt: &Attempt) -> Result<HouseRule> {
+        let steps: Vec<&str> = attempt.all_steps().map(|step| &*step.name).collect();
+        let unmarked = |problem: Problem| match attempt.steps.is_empty() {
+            true => problem.remedy("mark the step in the `procedure`, as `step NAME { … }`"),
+            false => problem,
+        };
+        let step = steps[coerce::choice(&self.step, self.timing.key(), &steps).map_err(|error| error.map(unmarked))?];
+        let name = self.name.clone().unwrap_or_else(|| format!("{} {step}", self.timing.key()));
+        Ok(HouseRule { name, timing: self.timing, step: step.into(), script: self.script.clone(), is_suspended: false })
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Layer {
+    /// The name of the game that it is.
+    pub game: Option<Node>,
     pub title: Option<String>,
     pub extends: Vec<Node>,
     pub attempt: Option<Node>,
     /// The `for` of a fragment.
-    pub audience: Option<Node>,
+    pub audience: Option<Audience>,
     pub balance: Option<Node>,
     pub procedure: Option<Script>,
     pub sections: Map,
@@ -65,7 +81,7 @@ pub struct Layer {
 
 /// Where a stray key belongs, if it is an input, a ruling or a key of `[series]` in any game.
 fn belongs_under(name: &str) -> Option<String> {
-    let section = if attempts().any(|attempt| attempt.all_inputs().any(|field| field.name == name)) {
+    let section = if attempts().any(|attempt| attempt.inputs.iter().any(|field| field.name == name)) {
         "inputs"
     } else if attempts().any(|attempt| attempt.rulings.iter().any(|field| field.name == name)) {
         "rulings"
@@ -77,7 +93,7 @@ fn belongs_under(name: &str) -> Option<String> {
 
 /// Where a key belongs that has been typed below a table's heading, if it is one of the file's own.
 pub fn belongs_on_top(name: &str) -> Option<String> {
-    let is_top = ["title", "attempt", "for", "balance", "extends", "procedure"].contains(&name);
+    let is_top = ["title", "attempt", "game", "for", "balance", "extends", "procedure"].contains(&name);
     is_top.then(|| "it belongs at the top of the file, above every `[table]`; move it there".to_owned())
 }
 
@@ -127,7 +143,8 @@ impl Layer {
             title: node("title").and_then(|title| problems.keep(coerce::text(title, "title"))),
             extends: each("extends").to_vec(),
             attempt: node("attempt").cloned(),
-            audience: node("for").cloned(),
+            game: node("game").cloned(),
+            audience: node("for").and_then(|node| problems.keep(Audience::read(node))),
             balance: node("balance").cloned(),
             procedure: node("procedure")
                 .and_then(|text| problems.keep(code(text, "procedure", "the procedure").and_then(Script::parse))),

@@ -4,35 +4,64 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 
+use super::audience::{Audience, attempt_key, built_in_names};
 use super::cell::section;
 use super::coerce;
 use super::decode::decode;
 use super::key::Assignment;
 use super::layer::Layer;
 use super::node::{Item, Node};
-use super::settings::{Settings, audience, merge_sections};
+use super::settings::{Settings, merge_sections};
 use super::sweep::{add_cells, too_many_cells};
+use super::unread::Mentioned;
 use super::{Cell, Label, Scenario, Terms};
 use crate::games::{Attempt, CUSTOM, attempts};
 use crate::limits;
 use crate::problem::{Place, Problem, Result};
 use crate::words::{canonical, nearest};
 
-pub fn attempt_key(name: &str) -> String {
-    name.split(['/', '\\']).map(canonical).collect::<Vec<_>>().join("/")
-}
-
 /// The attempt of this name, in any spelling.
-pub fn find_attempt(name: &str) -> Result<&'static Attempt, Problem> {
-    let (key, all) = (attempt_key(name), || attempts().chain([&CUSTOM]));
-    all().find(|attempt| attempt_key(attempt.name) == key).ok_or_else(|| {
-        let meant = nearest(&key.replace('_', "-"), all().map(|attempt| attempt.name));
+pub fn find_attempt(name: &str) -> Result<&'static Arc<Attempt>, Problem> {
+    let (key, all) = (attempt_key(name), || attempts().chain([&*CUSTOM]));
+    all().find(|attempt| attempt_key(&attempt.name) == key).ok_or_else(|| {
+        let meant = nearest(&key.replace('_', "-"), all().map(|attempt| &*attempt.name));
         let hint = meant.map(|meant| format!("did you mean `{meant}`? ")).unwrap_or_default();
         Problem::new(format!("there is no attempt `{name}`"))
             .remedy(format!("{hint}`craftodds explain` lists the attempts"))
     })
+}
+
+/// The attempt that these layers name, and where they do.
+fn named_attempt(layers: &[Layer]) -> Result<Option<(Arc<Attempt>, Place)>> {
+    let last = |key: fn(&Layer) -> &Option<Node>| layers.iter().rev().find_map(|layer| key(layer).as_ref());
+    let (named, game) = (last(|layer| &layer.attempt), last(|layer| &layer.game));
+    let name = named.map(|node| coerce::text(node, "attempt")).transpose()?;
+    let Some(game) = game else {
+        let found = |(name, node): (String, &Node)| {
+            Ok((find_attempt(&name).map_err(|problem| problem.at(&node.place))?.clone(), node.place.clone()))
+        };
+        return name.zip(named).map(found).transpose();
+    };
+    let own = canonical(&coerce::text(game, "game")?);
+    if own.is_empty() || own.contains(['/', '\\']) || built_in_names().any(|known| attempt_key(known) == own) {
+        let problem =
+            Problem::new(format!("{} can't be the name of a game of your own", game.described())).at(&game.place);
+        return Err(problem
+            .remedy("choose another; a built-in game is named by `attempt` or `for`, without `game`")
+            .into());
+    }
+    if name.is_some_and(|name| ![&own, &CUSTOM.name].contains(&&attempt_key(&name))) {
+        let problem =
+            Problem::new(format!("this is not an attempt of the game `{own}`")).at(named.map(|node| &node.place));
+        return Err(problem.remedy("write `attempt = \"custom\"`, or remove `game`").into());
+    }
+    let summary =
+        layers.iter().find(|layer| layer.game.is_some()).and_then(|layer| layer.title.clone()).unwrap_or_default();
+    Ok(Some((Arc::new(Attempt { name: own, summary, ..Attempt::default() }), game.place.clone())))
 }
 
 /// All of a file or stream, up to the limit on a file's size.
@@ -69,8 +98,8 @@ pub enum Loaded {
     Fragment {
         /// Its `title`, or else its file's name.
         title: String,
-        /// The names of the attempts that it is for.
-        attempts: Vec<&'static str>,
+        /// What it is for.
+        audience: Audience,
         /// The inputs that it gives.
         inputs: Vec<String>,
     },
@@ -81,7 +110,7 @@ pub enum Loaded {
 struct Stack {
     layers: Vec<Layer>,
     /// Each file met, with the `for` that it has or inherits.
-    seen: IndexMap<PathBuf, Option<Node>>,
+    seen: IndexMap<PathBuf, Option<Audience>>,
     /// The files being read, with the names that messages give them.
     open: Vec<(PathBuf, String)>,
 }
@@ -122,20 +151,26 @@ impl Loader {
         self.assemble(&text, path.parent().unwrap_or(path), &text.source.name, stack)
     }
 
+    /// The attempt that a file declares, whether or not it gives the inputs to run it.
+    pub(crate) fn game(&self, path: &Path) -> Result<Attempt> {
+        self.file(path)?.scenario(&path.to_string_lossy())?.cells[0].described()
+    }
+
     /// Text whose `extends` are relative to `folder`. Its cells are not yet checked.
     pub(crate) fn parse(&self, text: &Place, folder: &Path, source: &str) -> Result<Loaded> {
         self.assemble(text, folder, source, Stack::default())
     }
 
     /// Puts a layer on the stack, above what it extends. Gives the `for` that it has or inherits.
-    fn push(&self, mut layer: Layer, folder: &Path, stack: &mut Stack) -> Result<Option<Node>> {
+    fn push(&self, mut layer: Layer, folder: &Path, stack: &mut Stack) -> Result<Option<Audience>> {
         let (below, mut inherited) = (stack.layers.len(), None);
         for node in &layer.extends {
             let path = folder.join(coerce::text(node, "extends")?.replace('\\', "/"));
             let extended = self.extend(&path, stack).map_err(|error| error.map(|problem| problem.at(&node.place)))?;
             inherited = extended.or(inherited);
         }
-        let has_attempt = layer.attempt.is_some() || stack.layers[below..].iter().any(|layer| layer.attempt.is_some());
+        let has_attempt =
+            stack.layers[below..].iter().chain([&layer]).any(|layer| layer.attempt.is_some() || layer.game.is_some());
         let passed_on = layer.audience.clone().or(inherited).filter(|_| !has_attempt);
         for (_, variant) in &mut layer.variants {
             let mut own = Stack { layers: Vec::new(), seen: IndexMap::new(), open: stack.open.clone() };
@@ -146,7 +181,7 @@ impl Loader {
         Ok(passed_on)
     }
 
-    fn extend(&self, path: &Path, stack: &mut Stack) -> Result<Option<Node>> {
+    fn extend(&self, path: &Path, stack: &mut Stack) -> Result<Option<Audience>> {
         let (real, text) = self.read(path)?;
         if let Some(start) = stack.open.iter().position(|(open, _)| *open == real) {
             let names: Vec<&str> =
@@ -172,8 +207,8 @@ impl Loader {
     fn assemble(&self, text: &Place, folder: &Path, source: &str, mut stack: Stack) -> Result<Loaded> {
         let fragment_for = self.push(Layer::parse(text)?, folder, &mut stack)?;
         let own_title = stack.layers.last().and_then(|layer| layer.title.clone());
-        let Some(named) = stack.layers.iter().rev().find_map(|layer| layer.attempt.as_ref()) else {
-            let Some(node) = fragment_for else {
+        let Some((attempt, place)) = named_attempt(&stack.layers)? else {
+            let Some(audience) = fragment_for else {
                 let remedy = "add `attempt = \"shadowrun/preparation\"` at the top, or `for = \"shadowrun\"` if \
                               it is only to be extended";
                 return Err(Problem::new("this file has no `attempt`, and no `for`")
@@ -181,14 +216,12 @@ impl Loader {
                     .remedy(remedy)
                     .into());
             };
-            let attempts = audience(&node)?.iter().map(|attempt| attempt.name).collect();
+
             let inputs =
                 stack.layers.iter().flat_map(|layer| section(&layer.sections, "inputs").keys().cloned()).collect();
-            return Ok(Loaded::Fragment { title: own_title.unwrap_or_else(|| stem(source)), attempts, inputs });
+            return Ok(Loaded::Fragment { title: own_title.unwrap_or_else(|| stem(source)), audience, inputs });
         };
-        let attempt = find_attempt(&coerce::text(named, "attempt")?).map_err(|problem| problem.at(&named.place))?;
-
-        let (mut base, mut variants) = (Settings::new(attempt, named.place.clone()), IndexMap::new());
+        let (mut base, mut variants) = (Settings::new(attempt, place), IndexMap::new());
         for layer in &stack.layers {
             base.add(layer)?;
             if base.takes(layer)? {
@@ -198,12 +231,10 @@ impl Loader {
         if variants.is_empty() {
             variants.insert(None, None);
         }
-        let balance = base.balance.as_ref().map(|(keys, place)| Terms::read(keys, place, attempt));
-
-        let mut cells = Vec::new();
+        let (mut cells, mut mentioned) = (Vec::<Cell>::new(), Mentioned::default());
         for (character, settings) in self.cast(&base, &stack)? {
             if variants.len() > limits::CELLS {
-                return Err(too_many_cells(&named.place).into());
+                return Err(too_many_cells(&base.place).into());
             }
             for (name, variant) in &variants {
                 let mut settings = settings.clone();
@@ -212,16 +243,25 @@ impl Loader {
                 add_cells(self.overridden(settings)?, &label, &mut cells)?;
             }
         }
+        let all = || cells.chunk_by(|a, b| Arc::ptr_eq(&a.settings, &b.settings)).map(|cells| &*cells[0].settings);
+        let is_open = |settings: &&Settings| settings.infers_inputs() || !settings.book.is_empty();
+        if all().any(|settings| is_open(&settings)) {
+            all().for_each(|settings| mentioned.add(settings));
+            all().filter(is_open).try_for_each(|settings| mentioned.require_all(settings))?;
+        }
+        let attempt = cells[0].settings.attempt.clone();
+        let balance = base.balance.as_ref().map(|(keys, place)| Terms::read(keys, place, &attempt));
+        let is_game = stack.layers.last().is_some_and(|layer| layer.game.is_some());
         // A character's title names the character, not the scenario.
         let title =
             stack.layers.iter().rev().filter(|layer| layer.audience.is_none()).find_map(|layer| layer.title.clone());
         let is_file = source != "-" && source != attempt.name;
-        let path = if is_file { source.rsplit('/').next().unwrap_or(source) } else { attempt.name }.to_owned();
+        let path = if is_file { source.rsplit('/').next().unwrap_or(source) } else { &attempt.name }.to_owned();
         let title = title
             .filter(|title| !title.is_empty())
             .unwrap_or_else(|| if is_file { stem(source) } else { path.clone() });
         let (source, balance) = (source.to_owned(), balance.transpose()?.unwrap_or_default());
-        Ok(Loaded::Scenario(Box::new(Scenario { title, source, path, attempt, balance, cells })))
+        Ok(Loaded::Scenario(Box::new(Scenario { title, source, path, attempt, is_game, balance, cells })))
     }
 
     /// The settings with each character laid over them.
@@ -250,15 +290,13 @@ impl Loader {
 
     fn overridden(&self, mut settings: Settings) -> Result<Settings> {
         for assignment in &self.overrides {
-            let bare = Cell { label: Label::default(), settings: settings.clone().into(), changes: Vec::new() };
-            bare.require_known(&assignment.key, &assignment.place)?;
             settings.vary.shift_remove(&assignment.key);
             merge_sections(&mut settings.sections, &assignment.key.holding(assignment.value()?));
         }
         for Assignment { key, text, place } in &self.vary {
             settings.vary.insert(key.clone(), Node { item: Item::Text(text.clone()), place: place.clone() });
         }
-        Ok(settings)
+        settings.settle().map(|()| settings)
     }
 }
 

@@ -3,12 +3,16 @@
 //! Text becomes a tree of [`node`]s that remember their places. Each file is a [`layer`]; layers merge into
 //! [`settings`]; variants and `[vary]` multiply those into [`Cell`]s; and each cell is checked into a game's setup.
 
+mod audience;
+mod book;
 mod cell;
 mod coerce;
+mod declare;
 mod decode;
 mod extras;
 mod fields;
 mod flatten;
+mod game;
 mod key;
 mod layer;
 mod load;
@@ -19,8 +23,10 @@ mod sources;
 mod sweep;
 mod tables;
 mod terms;
+mod unread;
 mod whole;
 
+pub use audience::Audience;
 pub use cell::{Cell, Label};
 pub use decode::decode;
 pub use key::{Assignment, Key};

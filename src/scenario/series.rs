@@ -15,7 +15,7 @@ pub fn read_series(entry: &Entry, attempt: &Attempt, metrics: &[Metric]) -> Resu
     let in_series =
         |problem: Problem| Problem { input: problem.input.as_ref().map(|key| format!("series.{key}")), ..problem };
     let given = entry.value.table("series")?;
-    let values = read_fields(SERIES.iter(), given, &Tables::built_in(&[]), "[series]", &entry.key, &belongs_on_top);
+    let values = read_fields(&SERIES, given, &Tables::default(), "[series]", &entry.key, &belongs_on_top);
     let values = values.map_err(|error| error.map(in_series))?;
     let [attempts, days, hours_a_day, goal, _, time_limit, rest_every] =
         SERIES.each_ref().map(|field| values.optional(field));
@@ -25,8 +25,8 @@ pub fn read_series(entry: &Entry, attempt: &Attempt, metrics: &[Metric]) -> Resu
     }
 
     let is_time = |metric: &&Metric| metric.role == Some(Role::Time);
-    let time = metrics.iter().find(is_time).or(attempt.all_metrics().find(is_time));
-    let (clock, name) = (time.and_then(|metric| metric.clock), attempt.name);
+    let time = metrics.iter().find(is_time).or(attempt.metrics.iter().find(is_time));
+    let (clock, name) = (time.and_then(|metric| metric.clock), &attempt.name);
     let rules = [
         (
             attempts.is_some() && goal > attempts,

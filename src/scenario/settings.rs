@@ -1,55 +1,48 @@
 //! Merges layers for one attempt: later ones win key by key, and a fragment adds only what applies.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 
+use super::book::is_like_another;
 use super::key::Key;
 use super::layer::{Check, Layer, Rule};
-use super::load::attempt_key;
 use super::node::{Item, Map, Node};
 use super::{coerce, terms};
-use crate::games::{Attempt, CUSTOM, GAMES, attempts};
-use crate::problem::{Place, Problem, Result};
+use crate::games::Attempt;
+use crate::problem::{Place, Result};
 use crate::procedure::HouseRule;
 use crate::procedure::language::Script;
-use crate::words::{canonical, suggestion};
+use crate::words::canonical;
 
 #[derive(Debug, Clone)]
 pub struct Settings {
-    pub attempt: &'static Attempt,
+    /// The attempt that is named.
+    pub base: Arc<Attempt>,
+    /// That attempt with all that the files declare, once they are settled.
+    pub attempt: Arc<Attempt>,
+    /// The tables that the files bring, as each was first given.
+    pub book: Map,
     /// Where the attempt was named, for problems that have no closer place.
     pub place: Place,
     /// The keys of `balance`, and where it was last given.
     pub balance: Option<(Map, Place)>,
     pub procedure: Option<Script>,
     pub sections: Map,
-    /// By canonical name; one with no name has a key of its own.
-    pub rules: IndexMap<String, HouseRule>,
+    /// By canonical name; one with no name has a key that starts with a space, as no canonical name does.
+    pub rules: IndexMap<String, Rule>,
+    /// The same rules on their steps, once the files are settled.
+    pub house_rules: Vec<HouseRule>,
     pub vary: IndexMap<Key, Node>,
     pub checks: IndexMap<String, Check>,
-}
-
-/// The attempts that a fragment is for.
-pub fn audience(node: &Node) -> Result<Vec<&'static Attempt>> {
-    let name = attempt_key(&coerce::text(node, "for")?);
-    let all = || attempts().chain([&CUSTOM]);
-    let is_named = |attempt: &&Attempt| {
-        attempt_key(attempt.name) == name || attempt.game().is_some_and(|game| attempt_key(game.name) == name)
-    };
-    let found: Vec<_> = all().filter(is_named).collect();
-    if found.is_empty() {
-        let known = GAMES.iter().map(|game| game.name).chain(all().map(|attempt| attempt.name));
-        let problem = Problem::new(format!("{} is not a game or an attempt", node.described())).at(&node.place);
-        return Err(problem.remedy(suggestion(&name, known)).into());
-    }
-    Ok(found)
 }
 
 /// Whether an attempt has the input, ruling, table or step of this name.
 fn has(attempt: &Attempt, section: &str, name: &str) -> bool {
     match section {
-        "inputs" => attempt.all_inputs().any(|field| field.name == name),
+        "inputs" => attempt.inputs.iter().any(|field| field.name == name),
         "rulings" => attempt.rulings.iter().any(|field| field.name == name),
-        "tables" => attempt.tables.iter().any(|table| table.name == name),
+        "tables" | "declare" => attempt.table(name).is_some(),
         "steps" => attempt.all_steps().any(|step| step.name == name),
         _ => false,
     }
@@ -72,28 +65,40 @@ pub fn merge_sections(into: &mut Map, from: &Map) {
 }
 
 impl Settings {
-    pub fn new(attempt: &'static Attempt, place: Place) -> Self {
-        let (sections, rules, vary, checks) = Default::default();
-        Self { attempt, place, balance: None, procedure: None, sections, rules, vary, checks }
+    pub fn new(base: Arc<Attempt>, place: Place) -> Self {
+        let (book, sections, rules, house_rules, vary, checks) = Default::default();
+        Self {
+            attempt: base.clone(),
+            base,
+            place,
+            balance: None,
+            procedure: None,
+            book,
+            sections,
+            rules,
+            house_rules,
+            vary,
+            checks,
+        }
     }
 
-    /// Whether this key of `rules` is that of a rule with no name. No canonical name starts with a space.
-    pub fn is_nameless(key: &str) -> bool {
-        key.starts_with(' ')
+    /// Its procedure and house rules.
+    pub fn scripts(&self) -> impl Iterator<Item = &Script> {
+        self.procedure.iter().chain(self.rules.values().map(|rule| &rule.script))
     }
 
     /// Whether a layer has anything to add to this attempt.
     pub fn takes(&self, layer: &Layer) -> Result<bool> {
-        let audience = layer.audience.as_ref().map(audience).transpose()?;
-        Ok(audience.is_none_or(|audience| audience.iter().any(|attempt| attempt.name == self.attempt.name)))
+        let Some(audience) = &layer.audience else { return Ok(true) };
+        audience.require_no_slip_for([&*self.base.name].into_iter()).map(|()| audience.includes(&self.base))
     }
 
     pub fn add(&mut self, layer: &Layer) -> Result<()> {
         if !self.takes(layer)? {
             return Ok(());
         }
-        let attempt = self.attempt;
-        let siblings = attempt.game().filter(|_| layer.audience.is_some()).map_or(&[][..], |game| game.attempts);
+        let attempt = &self.base.clone();
+        let siblings = attempt.game().filter(|_| layer.audience.is_some()).map_or(&[][..], |game| &game.attempts);
         let is_for_a_sibling = |section: &str, name: &str| {
             !has(attempt, section, name) && siblings.iter().any(|other| has(other, section, name))
         };
@@ -103,12 +108,15 @@ impl Settings {
         for (section, entry) in &mut sections {
             if let Item::Table(map) = &mut entry.value.item {
                 map.retain(|name, _| !is_for_a_sibling(section, name));
+                if section == "tables" {
+                    self.take_new_tables(map);
+                }
             }
         }
         merge_sections(&mut self.sections, &sections);
         for rule in layer.rules.iter().filter(|rule| !is_for_a_sibling("steps", &names(&rule.step))) {
             let key = rule.name.as_deref().map_or_else(|| format!(" {}", self.rules.len()), canonical);
-            self.rules.insert(key, self.attach(rule)?);
+            self.rules.insert(key, rule.clone());
         }
         let vary = layer.vary.iter().filter(|(key, _)| !is_for_a_sibling(key.path()[0], key.path()[1]));
         self.vary.extend(vary.map(|(key, values)| (key.clone(), values.clone())));
@@ -134,15 +142,15 @@ impl Settings {
         Ok(())
     }
 
-    fn attach(&self, rule: &Rule) -> Result<HouseRule> {
-        if self.attempt.is_custom() {
-            let problem =
-                Problem::new("a custom attempt has no steps for a house rule to attach to").at(&rule.step.place);
-            return Err(problem.remedy("write the rule into the `procedure`").into());
+    /// Moves into the book the rows of each table that is new, but for those that are `like` another.
+    fn take_new_tables(&mut self, tables: &mut Map) {
+        for (name, entry) in tables.iter_mut().filter(|(name, _)| self.base.table(name).is_none()) {
+            if let (None, Item::Table(rows)) = (self.book.get(name), &mut entry.value.item) {
+                let own = Item::Table(rows.extract_if(.., |_, row| !is_like_another(row)).collect());
+                let mut table = entry.clone();
+                table.value.item = own;
+                self.book.insert(name.clone(), table);
+            }
         }
-        let steps: Vec<_> = self.attempt.all_steps().collect();
-        let step = steps[coerce::choice(&rule.step, rule.timing.key(), steps.iter().map(|step| step.name))?].name;
-        let name = rule.name.clone().unwrap_or_else(|| format!("{} {step}", rule.timing.key()));
-        Ok(HouseRule { name, timing: rule.timing, step, script: rule.script.clone(), is_suspended: false })
     }
 }

@@ -61,7 +61,7 @@ fn absolute(path: &Path) -> PathBuf {
 impl Loader {
     /// The scenarios that sources stand for: files, folders, `-` for standard input, and attempts' names.
     ///
-    /// Each is loaded or refused on its own. Folders are searched at any depth; their fragments are passed over, as
+    /// Each is loaded or refused on its own. Folders are searched at any depth; their fragments and bare games are passed over, as
     /// are other programs' files, such as a `Cargo.toml`.
     pub fn sources(&self, sources: &[impl AsRef<Path>]) -> Vec<Result<Scenario>> {
         let (mut wanted, mut common): (Vec<Result<Wanted>>, Option<PathBuf>) = (Vec::new(), None);
@@ -99,6 +99,7 @@ impl Loader {
         let scenario = match wanted {
             Wanted::File(file, in_folder) => match self.file(&file) {
                 Ok(Loaded::Fragment { .. }) if in_folder.is_some() => return Ok(None),
+                Ok(Loaded::Scenario(game)) if in_folder.is_some() && game.is_only_a_game() => return Ok(None),
                 Err(_) if in_folder.is_some() && self.is_another_programs(&file) => return Ok(None),
                 loaded => {
                     let (loaded, absolute) = (loaded?, in_folder.unwrap_or_else(|| absolute(&file)));
@@ -114,7 +115,7 @@ impl Loader {
             Wanted::Other(name) => {
                 let missing =
                     |problem| Problem { message: format!("there is no file, folder or attempt `{name}`"), ..problem };
-                let name = find_attempt(&name).map_err(missing)?.name;
+                let name = &find_attempt(&name).map_err(missing)?.name;
                 self.parse(&Place::whole("the command line", format!("attempt = \"{name}\"")), Path::new(""), name)?
                     .scenario(name)?
             }

@@ -7,7 +7,7 @@ use super::coerce;
 use super::key::Key;
 use super::node::{Item, Node};
 use super::settings::Settings;
-use crate::games::{Attempt, Shape, Value};
+use crate::games::{Attempt, Value};
 use crate::limits;
 use crate::problem::{Place, Problem, Result};
 use crate::words::{canonical, grouped};
@@ -33,7 +33,7 @@ fn spread(attempt: &Attempt, key: &Key, node: &Node) -> Result<Vec<Node>> {
         },
         _ => node.clone(),
     };
-    let is_die = key.field(attempt).is_some_and(|field| matches!(field.shape, Shape::Die));
+    let among = key.field(attempt).and_then(|field| field.shape.among());
     let mut values = Vec::new();
     for entry in listed.entries() {
         let Some((low, high)) = (if let Item::Text(text) = &entry.item { text.split_once("..") } else { None }) else {
@@ -52,7 +52,7 @@ fn spread(attempt: &Attempt, key: &Key, node: &Node) -> Result<Vec<Node>> {
         if values.len() + high.abs_diff(low) as usize >= limits::CELLS {
             return Err(too_many_cells(&entry.place).into());
         }
-        let numbers = (low..=high).filter(|number| !is_die || Shape::DIE_SIDES.contains(number));
+        let numbers = (low..=high).filter(|number| among.is_none_or(|among| among.contains(number)));
         values.extend(numbers.map(|number| Node { item: Item::Number(number.into()), place: entry.place.clone() }));
     }
     if values.is_empty() {
@@ -77,10 +77,9 @@ pub fn add_cells(settings: Settings, label: &Label, cells: &mut Vec<Cell>) -> Re
     let settings = Arc::new(settings);
     let mut grid = vec![Cell { label: label.clone(), settings: settings.clone(), changes: Vec::new() }];
     for (key, node) in &settings.vary {
-        grid[0].require_known(key, &node.place)?;
         let mut values = Vec::new();
         let mut labels = foldhash::HashSet::default();
-        for node in spread(settings.attempt, key, node)? {
+        for node in spread(&settings.attempt, key, node)? {
             let value = self::label(key, &node)?;
             values.extend(labels.insert(value.to_string()).then_some((value, node)));
         }

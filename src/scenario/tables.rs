@@ -1,6 +1,7 @@
 //! Applies a scenario's `[tables]` to its game's.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::coerce;
 use super::fields::unknown_keys;
@@ -13,26 +14,41 @@ use crate::procedure::language::Formula;
 use crate::words::{canonical, grouped, lookalike, suggestion};
 
 pub fn read_tables(attempt: &Attempt, given: &Map) -> Result<Tables> {
-    let names: Vec<&str> = attempt.tables.iter().map(|table| table.name).collect();
+    let names: Vec<&str> = attempt.tables.iter().map(|table| &*table.name).collect();
     unknown_keys(given, &names, &format!("[tables] for {}", attempt.name), &|_| None)?;
-    let (mut tables, mut problems) = (Tables::built_in(attempt.tables), Problems::default());
-    for (table, rows) in &mut tables.0 {
-        let Some(entry) = given.get(table.name) else { continue };
-        let changes = entry.value.table(&format!("tables.{}", table.name))?;
-        if changes.len() > limits::NAMES {
-            let message = format!("this table is past the limit of {} rows", grouped(limits::NAMES));
-            return Err(Problem::new(message).at(&entry.key).remedy("use fewer").into());
-        }
-        let mut editor = Editor { table, rows: rows.to_mut(), changes, done: Vec::new(), open: Vec::new() };
-        for name in changes.keys() {
-            problems.keep(editor.apply(name));
+    let (mut tables, mut problems) = (Tables(attempt.tables.clone()), Problems::default());
+    for table in &mut tables.0 {
+        if let Some(rows) = given.get(&*table.name).and_then(|entry| problems.keep(edited(table, entry))) {
+            let Table { name, help, columns, is_open, .. } = &**table;
+            *table = Arc::new(Table {
+                name: name.clone(),
+                help: help.clone(),
+                columns: columns.clone(),
+                rows: rows.into(),
+                is_open: *is_open,
+            });
         }
     }
     problems.check().map(|()| tables)
 }
 
+/// A table's rows with these changes.
+pub fn edited(table: &Table, entry: &Entry) -> Result<Vec<Row>> {
+    let changes = entry.value.table(&format!("tables.{}", table.name))?;
+    if changes.len() > limits::NAMES {
+        let message = format!("this table is past the limit of {} rows", grouped(limits::NAMES));
+        return Err(Problem::new(message).at(&entry.key).remedy("use fewer").into());
+    }
+    let (mut rows, mut problems) = (table.rows.to_vec(), Problems::default());
+    let mut editor = Editor { table, rows: &mut rows, changes, done: Vec::new(), open: Vec::new() };
+    for name in changes.keys() {
+        problems.keep(editor.apply(name));
+    }
+    problems.check().map(|()| rows)
+}
+
 struct Editor<'a> {
-    table: &'static Table,
+    table: &'a Table,
     rows: &'a mut Vec<Row>,
     changes: &'a Map,
     done: Vec<&'a str>,
@@ -47,9 +63,9 @@ impl<'a> Editor<'a> {
         };
         self.done.push(name);
         let (table, path) = (self.table, format!("tables.{}.{name}", self.table.name));
-        let bare = Map::from([(table.columns[0].name.to_owned(), entry.clone())]);
+        let bare = Map::from([(table.columns[0].name.to_string(), entry.clone())]);
         let cells = if let Item::Table(cells) = &entry.value.item { cells } else { &bare };
-        let columns: Vec<&str> = table.columns.iter().map(|column| column.name).chain(["like"]).collect();
+        let columns: Vec<&str> = table.columns.iter().map(|column| &*column.name).chain(["like"]).collect();
         unknown_keys(cells, &columns, &format!("[{path}]"), &super::layer::belongs_on_top)?;
 
         let model = cells.get("like").map(|like| self.model(name, &like.value)).transpose()?;
@@ -58,14 +74,27 @@ impl<'a> Editor<'a> {
             Some(index) => index,
             None => self.add_row(name, entry, model.is_some())?,
         };
+        let is_missing = |column: &&Column| column.is_required && !cells.contains_key(&*column.name);
+        if let Some(Column { name: column, .. }) =
+            table.columns.iter().find(is_missing).filter(|_| known.is_none() && model.is_none())
+        {
+            let remedy = format!(
+                "give it one, start it from a row with `like`, or set `{}.{column}.default` under [declare]",
+                table.name
+            );
+            return Err(Problem::new(format!("the row `{name}` has no `{column}`"))
+                .at(&entry.key)
+                .remedy(remedy)
+                .into());
+        }
         let row = &mut self.rows[index];
         if let Some(model) = model.filter(|model| model.name != row.name) {
             (row.cells, row.behaviour, row.like) = (model.cells, model.behaviour, Some(model.name.into_owned()));
         }
-        for column in table.columns {
-            if let Some(entry) = cells.get(column.name) {
+        for column in &*table.columns {
+            if let Some(entry) = cells.get(&*column.name) {
                 let cell = cell(&entry.value, &format!("{path}.{}", column.name), table, row, column)?;
-                row.set(table, column, cell);
+                row.set(&table.columns, column, cell);
             }
         }
         Ok(())
@@ -95,13 +124,18 @@ impl<'a> Editor<'a> {
 
     fn add_row(&mut self, name: &str, entry: &Entry, has_model: bool) -> Result<usize> {
         let spellings = || self.table.rows.iter().flat_map(Row::spellings);
-        let has_levels = self.table.rows.iter().all(|row| row.name.parse::<i32>().is_ok());
+        let levels = || self.table.rows.iter().filter_map(|row| row.name.parse::<i32>().ok());
+        let allowed =
+            levels().fold(0, i32::min).saturating_mul(2)..=levels().fold(0, i32::max).saturating_mul(2).max(255);
+        let has_levels = self.table.has_levels() && !self.table.rows.is_empty();
         let remedy = if !self.table.is_open {
             Some(suggestion(name, spellings()))
-        } else if has_levels && name.parse::<u8>().map(|level| level.to_string()).as_deref() != Ok(name) {
-            Some("the rows of this table are named by whole numbers, up to 255".into())
+        } else if has_levels
+            && !name.parse().is_ok_and(|level: i32| allowed.contains(&level) && level.to_string() == name)
+        {
+            Some(format!("the rows of this table are named by whole numbers, up to {}", grouped(allowed.end())))
         } else {
-            let meant = lookalike(name, spellings()).filter(|_| !has_model);
+            let meant = lookalike(name, spellings()).filter(|_| !has_model && !has_levels);
             meant.map(|meant| format!("did you mean `{meant}`? For a new row of this name, give it a `like`"))
         };
         if let Some(remedy) = remedy {

@@ -36,7 +36,7 @@ pub(super) fn keys(node: &Node) -> Result<Option<Map>> {
 impl Terms {
     pub(super) fn read(keys: &Map, place: &Place, attempt: &Attempt) -> Result<Self> {
         let node = |key: &str| keys.get(key).map(|entry| &entry.value);
-        let tables = || attempt.tables.iter().map(|table| table.name);
+        let tables = || attempt.tables.iter().map(|table| &table.name);
         let table = node("table").map(|node| coerce::choice(node, "balance", tables())).transpose()?;
         let band = node("band").map(|node| {
             let band = coerce::text(node, "band").ok().and_then(|text| share(&text));
@@ -45,7 +45,7 @@ impl Terms {
             })
         });
         Ok(Self {
-            table: table.map(|at| attempt.tables[at].name.to_owned()),
+            table: table.map(|at| attempt.tables[at].name.to_string()),
             worth: node("worth").map(|node| Asked::parse(code(node, "worth", "the worth")?)).transpose()?,
             band: band.transpose()?,
             against: node("against").map(|node| coerce::text(node, "against")).transpose()?,

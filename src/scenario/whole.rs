@@ -1,11 +1,13 @@
 //! A loaded scenario: its cells, and what they have in common.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 
 use super::key::Key;
 use super::sweep::too_many_cells;
 use super::{Cell, Terms};
-use crate::games::{Attempt, Value};
+use crate::games::{Attempt, Fallback, Value};
 use crate::limits;
 use crate::problem::{Place, Result};
 
@@ -18,7 +20,9 @@ pub struct Scenario {
     pub source: String,
     /// Its path from the folder that holds all the sources named with it, with `/` between its parts.
     pub path: String,
-    pub(crate) attempt: &'static Attempt,
+    pub(crate) attempt: Arc<Attempt>,
+    /// Whether its own file names a `game`.
+    pub(crate) is_game: bool,
     pub(crate) balance: Terms,
     pub(crate) cells: Vec<Cell>,
 }
@@ -38,8 +42,15 @@ impl Scenario {
     }
 
     /// The name of its attempt, such as `shadowrun/preparation`.
-    pub fn attempt(&self) -> &'static str {
-        self.attempt.name
+    pub fn attempt(&self) -> &str {
+        &self.attempt.name
+    }
+
+    /// Whether it is only a game, which waits for a scenario to give it inputs.
+    pub(crate) fn is_only_a_game(&self) -> bool {
+        let given = || self.cells[0].draft().1;
+        let mut required = self.attempt.inputs.iter().filter(|field| field.fallback == Fallback::Required);
+        self.is_game && required.any(|field| given().iter().all(|(key, _)| key.input() != Some(&field.name)))
     }
 
     /// One cell for each that differs in more than this key, and the values that the key is varied over, if it is.

@@ -32,7 +32,7 @@ fn typed(text: &str) -> Value {
 fn blank(shape: &Shape, tables: &Tables) -> Value {
     match shape {
         Shape::Record(fields) => {
-            Value::Record(Values([(fields[0].name.to_owned(), blank(&fields[0].shape, tables))].into()))
+            Value::Record(Values([(fields[0].name.to_string(), blank(&fields[0].shape, tables))].into()))
         }
         Shape::Die => Value::Number(6),
         _ => shape.options(tables).into_iter().next().unwrap_or(Value::Number(1)),
@@ -70,7 +70,7 @@ fn tidied(value: Value, shape: &Shape) -> Value {
             let kept = fields.iter().filter(|field| (field.matters)(&values));
             let kept = kept.filter_map(|field| {
                 Some((
-                    field.name.to_owned(),
+                    field.name.to_string(),
                     values.get(field).filter(|&value| field.default().as_ref() != Some(value))?.clone(),
                 ))
             });
@@ -156,8 +156,8 @@ impl Draft {
                     return Err(Problem::new("the form has no such field").into());
                 };
                 let key = Key::new(&format!("{section}.{name}"));
-                let field = key.field(scenario.attempt);
-                let value = match (edit, field.map(|field| field.shape), value_of(&key)) {
+                let field = key.field(&scenario.attempt);
+                let value = match (edit, field.map(|field| &field.shape), value_of(&key)) {
                     (Edit::Set { value, .. }, _, old) => {
                         replaced(old, within, value.as_deref().filter(|text| !text.trim().is_empty()).map(typed))
                     }

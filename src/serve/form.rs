@@ -63,14 +63,14 @@ fn control(path: String, field: &Field, value: Option<&Value>, tables: &Tables) 
     if value.is_none() && matches!(control.widget, Widget::Line(_)) {
         control.value.clear();
     }
-    Control { label: capitalised(&spoken(field.name)), help: field.help.replace('`', ""), placeholder, ..control }
+    Control { label: capitalised(&spoken(&field.name)), help: field.help.replace('`', ""), placeholder, ..control }
 }
 
 fn shaped(path: String, shape: &Shape, value: Option<&Value>, tables: &Tables) -> Control {
     let text = value.map(Value::to_string).unwrap_or_default();
-    let widget = match *shape {
+    let widget = match shape.holding(value) {
         Shape::Number { low, high } => Widget::Line(Some((low, high))),
-        Shape::Text | Shape::Record(_) => Widget::Line(None),
+        Shape::Text | Shape::Free | Shape::Record(_) => Widget::Line(None),
         Shape::Flag => Widget::Flag,
         Shape::List { of, or_word } => {
             let entries = if let Some(Value::List(entries)) = value { &entries[..] } else { &[] };
@@ -108,7 +108,7 @@ fn shaped(path: String, shape: &Shape, value: Option<&Value>, tables: &Tables) -
 fn is_common(attempt: &Attempt, field: &Field, values: &Values) -> bool {
     // One that only some choice calls for belongs beside that choice once it is made.
     let is_called_for = !(field.matters)(&Values::default()) && (field.matters)(values);
-    is_called_for || attempt.example_line(field).is_some()
+    is_called_for || matches!(field.shape, Shape::Free) || attempt.example_line(field).is_some()
 }
 
 impl<'a> Form<'a> {
@@ -119,7 +119,7 @@ impl<'a> Form<'a> {
         entries: &'a [Entry],
         character: Option<String>,
     ) -> Self {
-        let (attempt, cell) = (scenario.attempt, &scenario.cells[0]);
+        let (attempt, cell) = (&*scenario.attempt, &scenario.cells[0]);
         let (tables, given) = cell.draft();
         let variants: Vec<_> = scenario
             .cells
@@ -168,15 +168,12 @@ impl<'a> Form<'a> {
         // A house rule or a formula may read any input, so with those none is hidden.
         let input = |field: &Field| declared("inputs", field, has_homebrew || (field.matters)(&inputs));
         let (common, more): (Vec<&Field>, Vec<&Field>) =
-            attempt.all_inputs().partition(|field| is_common(attempt, field, &inputs));
-        let free = inputs.0.iter().filter(|_| attempt.is_custom()).map(|(name, value)| {
-            let control = shaped(format!("inputs/{name}"), &Shape::of_free(value), Some(value), &tables);
-            finished(&Key::new(name), Control { label: capitalised(&spoken(name)), ..control })
-        });
+            attempt.inputs.iter().partition(|field| is_common(attempt, field, &inputs));
 
         let is_series = given.iter().any(|(key, _)| key.path()[0] == "series");
-        let has_time = attempt.is_custom() || attempt.all_metrics().any(|metric| metric.role == Some(Role::Time));
-        let series = SERIES.iter().map(|field| match field.name {
+        let has_time =
+            cell.described().is_ok_and(|attempt| attempt.metrics.iter().any(|metric| metric.role == Some(Role::Time)));
+        let series = SERIES.iter().map(|field| match &*field.name {
             "attempts" => Control { placeholder: "just one".into(), ..declared("series", field, true) },
             "rest_every" => declared("series", field, is_series && attempt.rests),
             "days" => declared("series", field, has_time),
@@ -190,7 +187,7 @@ impl<'a> Form<'a> {
             ("Repeat as a series", series.collect()),
         ];
         let is_for_this =
-            |entry: &&Entry| entry.character.as_ref().is_some_and(|(attempts, _)| attempts.contains(&attempt.name));
+            |entry: &&Entry| entry.character.as_ref().is_some_and(|(audience, _)| audience.includes(attempt));
         Self {
             characters: entries.iter().filter(is_for_this).collect(),
             character: character.unwrap_or_default(),
@@ -198,7 +195,7 @@ impl<'a> Form<'a> {
                 .iter()
                 .flat_map(|sheet| sheet.lines.iter().filter(|line| line.parts.len() > 1).map(|line| line.working()))
                 .collect(),
-            common: common.into_iter().map(input).chain(free).collect(),
+            common: common.into_iter().map(input).collect(),
             groups,
             has_homebrew,
         }

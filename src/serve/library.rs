@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::draft::Draft;
 use crate::problem::{Problem, Result};
 use crate::report::starter;
-use crate::scenario::{Loaded, Loader, find_attempt, scenario_files};
+use crate::scenario::{Audience, Loaded, Loader, find_attempt, scenario_files};
 
 /// The files and folders looked at, so that serving a large folder by mistake is harmless.
 const MOST_ENTRIES: usize = 5_000;
@@ -23,8 +23,8 @@ pub struct Library {
 pub struct Entry {
     pub path: String,
     pub title: String,
-    /// For a character, the attempts that it is for and the inputs that it gives.
-    pub character: Option<(Vec<&'static str>, Vec<String>)>,
+    /// For a character, what it is for and the inputs that it gives.
+    pub character: Option<(Audience, Vec<String>)>,
 }
 
 impl Library {
@@ -45,7 +45,7 @@ impl Library {
         let (title, character) = match self.loader.file(path).ok()? {
             Loaded::Scenario(scenario) => (scenario.title, None),
             Loaded::Fragment { inputs, .. } if inputs.is_empty() => return None,
-            Loaded::Fragment { title, attempts, inputs } => (title, Some((attempts, inputs))),
+            Loaded::Fragment { title, audience, inputs } => (title, Some((audience, inputs))),
         };
         let real = path.canonicalize().ok()?;
         let parts: Vec<_> = real.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_string_lossy()).collect();
@@ -68,11 +68,15 @@ impl Library {
     /// A working example of an attempt, or the text of a scenario in the folder.
     pub fn open(&self, name: &str) -> Result<Draft> {
         if let Ok(attempt) = find_attempt(name) {
-            return Ok(Draft { text: starter::bare(attempt), folder: String::new() });
+            return Ok(Draft { text: starter::bare(attempt, None), folder: String::new() });
         }
         let path = self.root.join(name);
-        self.loader.file(&path)?.scenario(name)?;
-        let folder = name.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned();
-        Ok(Draft { text: self.loader.read(&path)?.1.text().to_owned(), folder })
+        let scenario = self.loader.file(&path)?.scenario(name)?;
+        let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
+        let text = match scenario.is_only_a_game() {
+            true => starter::bare(&scenario.attempt, Some(file)),
+            false => self.loader.read(&path)?.1.text().to_owned(),
+        };
+        Ok(Draft { text, folder: folder.to_owned() })
     }
 }

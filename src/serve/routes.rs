@@ -69,7 +69,7 @@ enum Editing {
 #[derive(Serialize)]
 struct Edited {
     draft: Draft,
-    attempt: Option<&'static str>,
+    attempt: Option<String>,
     title: Option<String>,
     /// None if the text is too broken to make one from.
     form: Option<String>,
@@ -97,7 +97,7 @@ fn edit(editing: Editing, library: &Library) -> Result<Edited> {
     let form = Form::new(&scenario, sheet, problems, &characters, draft.character(library)).to_string();
     Ok(Edited {
         draft,
-        attempt: Some(scenario.attempt.name),
+        attempt: Some(scenario.attempt.name.clone()),
         title: Some(scenario.title),
         form: Some(form),
         problems: shown(problems),

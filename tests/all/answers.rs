@@ -106,3 +106,13 @@ fn homebrew_gets_the_verdict_that_its_worth_gives() {
     check_topic("worth");
     check_topic("pricing");
 }
+
+#[test]
+fn dice_are_read_as_players_mean_them_or_refused() {
+    check_topic("notation");
+}
+
+#[test]
+fn a_game_in_a_file_is_checked_like_a_built_in_one() {
+    check_topic("games");
+}

@@ -19,7 +19,7 @@ fn arithmetic_is_on_whole_numbers_and_rounds_down() {
         ("-7 % 3", 2),
         ("min(3, 1, 2) + max(4, 9) + abs(-5)", 15),
         ("(3 > 2) + (3 >= 4) + (2 == 2) + (2 != 2) + (1 < 2) + (2 <= 1)", 3),
-        ("(5 and 7) + (0 or 9) + (not 3) + (not 1 > 2 and true)", 3),
+        ("(5 > 0 and 1) + (0 or 1) + (not 3) + (not 1 > 2 and true)", 3),
         ("if 1 > 2 { 5 } else if true { 6 } else { 7 }", 6),
         ("1_000 # a comment", 1000),
     ] {
@@ -53,7 +53,7 @@ fn dice_are_written_as_players_write_them() {
         ("count(8d10 >= 7, double 10)", 4.0),
         ("count(6d6 >= d2 + 4)", 1.5),
         ("(2d6 >= 4)", 11.0 / 12.0),
-        ("d6!=3", 5.0 / 6.0),
+        ("d6 != 3", 5.0 / 6.0),
     ] {
         assert_mean(&format!("x = {dice}"), mean);
     }
@@ -142,7 +142,7 @@ fn slips_are_found_before_anything_runs() {
     for (procedure, words) in [
         ("progress = 1\nx = progres", ["nothing sets `progres`", "did you mean `progress`?", "scenario:4:5"]),
         ("if x = 1 { }", ["found `=`", "compare with `==`", "scenario:3:6"]),
-        ("x = 1.5", ["whole numbers", "multiply and then divide", "scenario:3:5"]),
+        ("x = 1.5", ["whole numbers", "it can multiply", "scenario:3:5"]),
         ("x = mx(1, 2)", ["no function `mx`", "did you mean `max`?", "scenario:3:5"]),
         ("if true { x = 1", ["never closed", "add a `}`", "scenario:3:9"]),
         ("repaet { x = 1 }", ["expected `=`", "did you mean `repeat`?", "scenario:3:1"]),
@@ -166,13 +166,4 @@ fn the_shrinking_test_reaches_ten_hits_as_often_as_34_dice_do() {
     let text = std::fs::read_to_string(in_project("scenarios/custom/shrinking-test.toml")).unwrap();
     assert_answer(&text, "P(success)", (10..=34).map(|count| hits(34, 1.0 / 3.0, count)).sum());
     assert_close(exact(&text).success().value, 0.74359, 5e-6);
-}
-
-#[test]
-fn exalted_restated_as_a_custom_game_has_the_same_odds() {
-    let restated = exact(&std::fs::read_to_string(in_project("benches/workloads/exalted-custom.toml")).unwrap());
-    let built_in = exact(SWORD);
-    for each in &built_in.outcomes {
-        assert_close(restated.outcome(&each.outcome.name).map_or(0.0, |chance| chance.value), each.chance.value, 1e-12);
-    }
 }

@@ -93,13 +93,21 @@ fn expression() -> BoxedStrategy<String> {
     let dice = select(vec![
         "d2",
         "d6",
-        "2d3",
+        "sum(2d3)",
         "d4!",
-        "3d4kh2",
+        "sum(3d4kh2)",
         "count(4d6 >= 5)",
         "count(2d10 >= 7, double 10)",
         "d6ro1",
-        "(min(a, 4))d3",
+        "sum(2dF)",
+        "d{0, 2, 2}",
+        "sum(d4!3)",
+        "sum(2d3!o)",
+        "{d4, 2d3}kh1",
+        "sum(3d4min2dl1)",
+        "count(2d4!! >= 5)",
+        "(1.5 * d3)",
+        "sum((min(a, 4))d3)",
         "d(max(1, min(b, 5)))",
         "d(max(1, min(b, 5)) - (a == 3))",
     ]);
@@ -108,20 +116,20 @@ fn expression() -> BoxedStrategy<String> {
         "(A + B)",
         "(A - B)",
         "(A * B)",
-        "(A / 3)",
+        "((A + b) / 3)",
         "(A % 4)",
         "(A < B)",
         "(A >= B)",
         "(A == B)",
         "(A != B)",
-        "(A and B)",
-        "(A or B)",
-        "(not A)",
+        "(A > 1 and B != 0)",
+        "(A == 1 or B > 2)",
+        "(not A > 0)",
         "min(A, B)",
         "max(A, B)",
         "abs(A)",
-        "(if A { B } else { 2 })",
-        "(A / (2 * B + 1))",
+        "(if A > 1 { B } else { 2 })",
+        "((A + c) / (2 * B + 1))",
         "(A % (B + 2))",
     ];
     leaf.prop_recursive(2, 6, 2, move |inner| {
@@ -133,19 +141,22 @@ fn expression() -> BoxedStrategy<String> {
 
 fn statements() -> BoxedStrategy<String> {
     let leaf = prop_oneof![
-        6 => (variable(), select(vec!["=", "+=", "-="]), expression()).prop_map(|(name, how, value)| format!("{name} {how} {value}")),
-        2 => (expression(), variable(), select(vec!["one", "two", "success"])).prop_map(|(test, name, outcome)| format!("if {test} > 3 {{ {name} += d2; end {outcome} }}")),
-        1 => Just("a, c = count(3d6 >= 4)".to_owned()),
-    ];
+            6 => (variable(), select(vec!["=", "+=", "-="]), expression()).prop_map(|(name, how, value)| format!("{name} {how} {value}")),
+            2 => (expression(), variable(), select(vec!["one", "two", "success"])).prop_map(|(test, name, outcome)| format!("if {test} > 3 {{ {name} += d2; end {outcome} }}")),
+            1 => Just("a, c = count(3d6 >= 4)".to_owned()),
+    1 => Just("p = pool(3d4); a = highest(p); b += count(p == 1)".to_owned()),
+        ];
     let shapes = [
         "X\nY",
         "X\nY",
-        "if E { X }",
-        "if E { X } else { Y }",
+        "if E > 1 { X }",
+        "match E { 0..2 => { X }, 4.. => { Y }, else => { c += 1 } }",
+        "repeat 3 { X; if E > 1 { break } }",
+        "if E > 1 { X } else { Y }",
         "repeat 3 { X }",
         "repeat min(E, 3) { X }",
         "repeat { X } until d3 > 1",
-        "repeat 4 { X } until E",
+        "repeat 4 { X } until E > 2",
         "while d3 == 1 { X }",
         "c = 0; repeat 6 { X; c += d3 } until c >= 6",
     ];
@@ -219,7 +230,7 @@ fn assert_loads_or_explains(text: &str) {
 
 #[test]
 fn the_language_never_panics_on_any_text() {
-    let words = "if else repeat until while end as and or not count( min( abs( outcome. carry_on x y d d6 2d6 ! kh dl ro r 0 7 2147483648 1.5 ( ) { } , ; = += == >= < + - * / % \" \"a\" # \n é ≥ “";
+    let words = "def return match => .. step break refuse pool( sum( highest( dF d% d{ !! !o cs min2 [ ] . // if else repeat until while end as and or not count( min( abs( outcome. carry_on x y d d6 2d6 ! kh dl ro r 0 7 2147483648 1.5 ( ) { } , ; = += == >= < + - * / % \" \"a\" # \n é ≥ “";
     let soup = prop::collection::vec((select(words.split(' ').collect::<Vec<_>>()), select(vec!["", " "])), 0..14);
     let text = prop_oneof![4 => soup.prop_map(|words| words.into_iter().flat_map(|(word, gap)| [word, gap]).collect::<String>()), 1 => any::<String>()];
     let test = |text: String| {

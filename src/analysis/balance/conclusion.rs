@@ -34,8 +34,8 @@ impl<'a> Conclusion<'a> {
     }
 
     /// The columns that can be its price.
-    pub fn columns(&self) -> IndexSet<&'static str> {
-        self.judgements.iter().flat_map(|(_, judgement)| &judgement.prices).map(|pricing| pricing.column).collect()
+    pub fn columns(&self) -> IndexSet<&str> {
+        self.judgements.iter().flat_map(|(_, judgement)| &judgement.prices).map(|pricing| &*pricing.column).collect()
     }
 
     pub fn pricings(&self, column: &str) -> impl Iterator<Item = (&'a Label, Option<&'a Pricing>)> {

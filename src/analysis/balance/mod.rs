@@ -42,9 +42,9 @@ pub enum Depth {
 pub struct Balance {
     pub title: String,
     pub path: String,
-    pub attempt: &'static str,
+    pub attempt: String,
     /// None for the house rules and changed constants.
-    pub table: Option<&'static Table>,
+    pub table: Option<std::sync::Arc<Table>>,
     pub worth: Asked,
     /// What the worth is, if the scenario has none of its own.
     pub usual_worth: Option<Worth>,
@@ -100,11 +100,11 @@ impl Homebrew {
         let drafts: Vec<_> = firsts.filter(|cell| cell.has_homebrew()).map(|cell| (cell, cell.draft().0)).collect();
         let is_touched = |picker: &Picker| {
             drafts.iter().any(|(cell, tables)| {
-                tables.rows(picker.table).iter().any(|row| row.is_ours())
+                tables.rows(&picker.table.name).iter().any(|row| row.is_ours())
                     || cell.house_rules().any(|rule| picker.owns(rule))
             })
         };
-        Self { pickers: Picker::all(scenario.attempt).filter(is_touched).collect() }
+        Self { pickers: Picker::all(&scenario.attempt).filter(is_touched).collect() }
     }
 
     /// Whether a rule is the same for every row.
@@ -116,9 +116,11 @@ impl Homebrew {
     fn general(&self, cell: &Cell) -> Vec<String> {
         let rules =
             cell.house_rules().filter(|rule| self.is_general(rule)).map(|rule| format!("house rule \"{}\"", rule.name));
-        let tables = cell.draft().0.0.into_iter().filter(|(table, _)| Picker::of(cell.attempt(), table).is_none());
-        let rows = tables.flat_map(|(table, rows)| {
-            rows.iter()
+        let tables = cell.draft().0.0.into_iter().filter(|table| Picker::of(cell.attempt(), table).is_none());
+        let rows = tables.flat_map(|table| {
+            table
+                .rows
+                .iter()
                 .filter(|row| row.is_ours())
                 .map(|row| format!("{}.{}", table.name, row.name))
                 .collect::<Vec<_>>()
@@ -134,11 +136,10 @@ impl Homebrew {
         let setup = allowed(cell.setup())?;
         let book = setup.clone().map(|mut book| {
             book.house_rules.iter_mut().for_each(|rule| rule.is_suspended = self.is_general(rule));
-            for (table, rows) in
-                book.tables.0.iter_mut().filter(|(table, _)| Picker::of(cell.attempt(), table).is_none())
-            {
-                *rows = table.rows.into();
-            }
+            let tables = book.tables.0.iter_mut().zip(&book.attempt.tables);
+            tables
+                .filter(|(table, _)| Picker::of(cell.attempt(), table).is_none())
+                .for_each(|(table, own)| *table = own.clone());
             book
         });
         let (own, judgement) = scales.judge(cell, &setup, (THE_BOOK, &book), Detail::of(scales.depth))?;
@@ -169,8 +170,8 @@ fn weigh(
     Ok(Balance {
         title: scenario.title.clone(),
         path: scenario.path.clone(),
-        attempt: scenario.attempt.name,
-        table: picker.map(|picker| picker.table),
+        attempt: scenario.attempt.name.clone(),
+        table: picker.map(|picker| picker.table.clone()),
         worth: scales.worth.clone(),
         usual_worth,
         band: scales.band,
@@ -191,7 +192,7 @@ fn weigh_all_but(
         return Ok(Vec::new());
     }
     let homebrew = Homebrew::of(scenario);
-    let pickers = homebrew.pickers.iter().filter(|picker| Some(picker.table.name) != named);
+    let pickers = homebrew.pickers.iter().filter(|picker| Some(&*picker.table.name) != named);
     let mut balances: Vec<Balance> = pickers
         .map(Some)
         .chain([None])
@@ -207,7 +208,7 @@ pub fn balance(scenario: &Scenario, terms: &Terms, depth: Depth, options: &Optio
     let Some(name) = &terms.table else {
         return weigh_all_but(scenario, None, terms, depth, options).map_err(|error| error.map(at_terms));
     };
-    let picker = Picker::named(scenario.attempt, name).map_err(at_terms)?;
+    let picker = Picker::named(&scenario.attempt, name).map_err(at_terms)?;
     let balance = weigh(scenario, Some(&picker), terms, depth, options).map_err(|error| error.map(at_terms))?;
     let homebrew = Homebrew::of(scenario);
     let others = homebrew.pickers.iter().filter(|other| other.table.name != picker.table.name);

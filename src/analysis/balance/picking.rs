@@ -1,5 +1,7 @@
 //! Finds the input that chooses among a table's rows, and puts each row in.
 
+use std::sync::Arc;
+
 use crate::games::{Attempt, Field, Row, Shape, Table, Value, Values};
 use crate::problem::Problem;
 use crate::procedure::HouseRule;
@@ -8,17 +10,17 @@ use crate::words::{canonical, suggestion};
 
 /// A table, and the input that chooses from it.
 pub struct Picker {
-    pub table: &'static Table,
+    pub table: Arc<Table>,
     pub key: Key,
-    field: &'static Field,
+    field: Field,
 }
 
 impl Picker {
-    pub fn of(attempt: &Attempt, table: &'static Table) -> Option<Self> {
+    pub fn of(attempt: &Attempt, table: &Table) -> Option<Self> {
         // An input of its own comes before a key inside a list, such as each effect's trigger.
-        let fields = attempt.all_inputs().filter(|field| picks(&field.shape, table));
+        let fields = attempt.inputs.iter().filter(|field| picks(&field.shape, table));
         let field = fields.min_by_key(|field| matches!(field.shape, Shape::List { .. }))?;
-        Some(Self { table, key: Key::new(field.name), field })
+        Some(Self { table: attempt.table(&table.name)?.clone(), key: Key::new(&field.name), field: field.clone() })
     }
 
     pub fn all(attempt: &Attempt) -> impl Iterator<Item = Self> {
@@ -30,7 +32,7 @@ impl Picker {
         Self::all(attempt).find(|picker| picker.table.name == name).ok_or_else(|| {
             let problem =
                 Problem::new(format!("{} has no table `{name}` whose rows an input chooses among", attempt.name));
-            let tables: Vec<&str> = Self::all(attempt).map(|picker| picker.table.name).collect();
+            let tables: Vec<String> = Self::all(attempt).map(|picker| picker.table.name.to_string()).collect();
             let other = "name no table, to weigh house rules and changed constants";
             problem.remedy(if tables.is_empty() {
                 other.into()
@@ -42,19 +44,19 @@ impl Picker {
 
     /// Whether a rule reads which row is chosen, and so is part of what the rows do.
     pub fn owns(&self, rule: &HouseRule) -> bool {
-        matches!(self.field.shape, Shape::Row(_)) && rule.script.reads(self.field.name)
+        matches!(self.field.shape, Shape::Row(_)) && rule.script.reads(&self.field.name)
     }
 
     /// The cell with this row in place of the `present` value.
     pub fn choosing(&self, cell: &Cell, present: Option<&Value>, row: &Row) -> Cell {
-        cell.with(&self.key, &with_row(&self.field.shape, present, self.table, row))
+        cell.with(&self.key, &with_row(&self.field.shape, present, &self.table, row))
     }
 }
 
 /// Whether a value of this shape names rows of the table.
 fn picks(shape: &Shape, table: &Table) -> bool {
     match shape {
-        Shape::Row(own) | Shape::Level(own) => own.name == table.name,
+        Shape::Row(own) | Shape::Level(own) => *own == table.name,
         Shape::List { of, .. } => picks(of, table),
         Shape::Record(fields) => fields.iter().any(|field| picks(&field.shape, table)),
         _ => false,
@@ -79,7 +81,7 @@ fn with_row(shape: &Shape, value: Option<&Value>, table: &Table, row: &Row) -> V
                 );
             }
             let field = fields.iter().find(|field| picks(&field.shape, table)).unwrap_or(&fields[0]);
-            values.0.insert(field.name.into(), Value::Word(row.name.to_string()));
+            values.0.insert(field.name.to_string(), Value::Word(row.name.to_string()));
             Value::Record(values)
         }
         _ => Value::Word(row.name.to_string()),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::scales::{Detail, Measured, Scales};
 use super::verdict::{Judgement, Verdict};
-use crate::games::{Cell as TableCell, Column, Setup, Table};
+use crate::games::{Cell as TableCell, Column, Price, Setup, Table};
 use crate::problem::Result;
 use crate::procedure::Better;
 use crate::scenario::Cell;
@@ -15,7 +15,7 @@ const FURTHEST: usize = 16;
 /// What a row comes to at each price in one column, with its other cells as they are.
 #[derive(Debug, Clone)]
 pub struct Pricing {
-    pub column: &'static str,
+    pub column: String,
     /// None for a formula.
     pub present: Option<i32>,
     /// The price, between whole numbers, at which the advantage is 0; none if no legal price gives that.
@@ -29,7 +29,7 @@ pub struct Pricer<'a> {
     pub scales: &'a Scales<'a>,
     pub cell: &'a Cell,
     pub setup: &'a Setup,
-    pub table: &'static Table,
+    pub table: &'a Table,
     pub row: usize,
     pub model: &'a Result<Measured>,
     /// At the present price.
@@ -39,7 +39,7 @@ pub struct Pricer<'a> {
 /// The advantage and verdict at each price tried in one column, or none where the row can't be used.
 struct Trials<'a> {
     pricer: &'a Pricer<'a>,
-    column: &'static Column,
+    column: &'a Column,
     known: BTreeMap<i32, Option<(f64, Verdict)>>,
 }
 
@@ -47,7 +47,7 @@ impl Trials<'_> {
     fn judge(&self, price: i32) -> Result<Option<(f64, Verdict)>> {
         let Pricer { scales, cell, setup, table, row, model, .. } = *self.pricer;
         let mut setup = setup.clone();
-        setup.tables.rows_mut(table)[row].set(table, self.column, TableCell::Number(price));
+        setup.tables.own(&table.name).rows.to_mut()[row].set(&table.columns, self.column, TableCell::Number(price));
         let own = match scales.measure(cell, &Ok(setup), Detail::Measures) {
             // A price that pushes the rules past a limit is as far as the search goes.
             Err(error) if !scales.options.should_stop() => Err(error),
@@ -62,6 +62,17 @@ impl Trials<'_> {
             self.known.insert(price, self.judge(price)?);
         }
         Ok(self.known[&price].map(|(advantage, _)| advantage))
+    }
+
+    /// Which way from a price the advantage first rises; none if no price near it changes anything.
+    fn cheaper_way(&mut self, from: i32, legal: std::ops::RangeInclusive<i32>) -> Result<Option<Better>> {
+        let Some(here) = self.advantage(from)? else { return Ok(None) };
+        for step in [1, -1, 3, -3, 10, -10, from, -from].into_iter().filter(|step| legal.contains(&(from + step))) {
+            if let Some(there) = self.advantage(from + step)?.filter(|there| (there - here).abs() > 1e-12) {
+                return Ok(Some(if (there > here) == (step > 0) { Better::More } else { Better::Less }));
+            }
+        }
+        Ok(None)
     }
 
     /// Going from one price towards another, the last at which the advantage keeps its sign, and the break-even if
@@ -93,9 +104,9 @@ impl Trials<'_> {
 
 impl Pricer<'_> {
     /// None if the column is no price, or changes nothing here.
-    pub fn price(&self, column: &'static Column) -> Result<Option<Pricing>> {
-        let Some(cheaper) = column.price else { return Ok(None) };
-        let row = &self.setup.tables.rows(self.table)[self.row];
+    pub fn price(&self, column: &Column) -> Result<Option<Pricing>> {
+        let Some(price) = column.price else { return Ok(None) };
+        let row = &self.setup.tables.rows(&self.table.name)[self.row];
         let (low, high) = row.range(column).into_inner();
         let present = if let TableCell::Number(price) = row.cell(self.table, column) { Some(*price) } else { None };
         let now = self.now.advantage.map(|now| (now.value, self.now.verdict));
@@ -103,6 +114,11 @@ impl Pricer<'_> {
             Trials { pricer: self, column, known: present.map(|price| (price, now)).into_iter().collect() };
 
         let start = present.unwrap_or(0.clamp(low, high));
+        let cheaper = match price {
+            Price::Cheaper(way) => way,
+            Price::Unknown if let Some(way) = trials.cheaper_way(start, low..=high)? => way,
+            Price::Unknown => return Ok(None),
+        };
         let is_strong = trials.advantage(start)?.is_some_and(|advantage| advantage > 0.0);
         let (near, break_even) =
             trials.cross(start, if is_strong == (cheaper == Better::Less) { high } else { low })?;
@@ -137,6 +153,6 @@ impl Pricer<'_> {
         let has_effect =
             advantages().count() == 1 || advantages().zip(advantages().skip(1)).any(|(a, b)| (a - b).abs() > 1e-12);
         let fair = fair.map(|(price, _)| price).collect();
-        Ok(has_effect.then_some(Pricing { column: column.name, present, break_even, curve, fair }))
+        Ok(has_effect.then_some(Pricing { column: column.name.to_string(), present, break_even, curve, fair }))
     }
 }

@@ -58,7 +58,7 @@ impl Bench<'_> {
         let setup = remembered(&self.found(version).setup, || match version {
             Version::Ours(row) => allowed(self.picker.choosing(self.cell, self.present, &self.rows[row]).setup()),
             Version::Book(row) => Ok(self.setup(Version::Ours(row))?.clone().map(|mut book| {
-                book.tables.rows_mut(self.picker.table)[row] = self.picker.table.rows[row].clone();
+                book.tables.own(&self.picker.table.name).rows.to_mut()[row] = self.picker.table.rows[row].clone();
                 book.house_rules.iter_mut().for_each(|rule| rule.is_suspended = self.picker.owns(rule));
                 book
             })),
@@ -88,7 +88,7 @@ impl Bench<'_> {
         let mut of_the_unnamed = rules.is_empty().then_some(false);
         let mut is_ours = |(at, row): (usize, &Row)| match of_the_unnamed {
             _ if row.is_ours() => Ok(true),
-            _ if rules.iter().any(|rule| row.spellings().any(|name| rule.script.quotes(name))) => {
+            _ if rules.iter().any(|rule| row.spellings().any(|name| rule.script.words().any(|word| word == name))) => {
                 Ok(self.is_changed_by_rules(at)?.unwrap_or(true))
             }
             Some(is_changed) => Ok(is_changed),
@@ -157,7 +157,7 @@ impl Bench<'_> {
             judgement.creep = self.creep(row, &settled, ours)?;
         }
         if self.scales.depth == Depth::Everything && judgement.advantage.is_some() {
-            let (table, model) = (self.picker.table, self.measured(model, detail)?);
+            let (table, model) = (&*self.picker.table, self.measured(model, detail)?);
             let pricer = Pricer { scales: self.scales, cell: self.cell, setup, table, row, model, now: &judgement };
             judgement.prices =
                 table.columns.iter().filter_map(|column| pricer.price(column).transpose()).collect::<Result<_>>()?;
@@ -171,8 +171,8 @@ fn as_in_the_book(row: usize, ours: &[bool]) -> Version {
 }
 
 pub fn weigh(scales: &Scales, cell: &Cell, picker: &Picker, against: Option<&str>) -> Result<Weighing> {
-    let (table, (tables, settings)) = (picker.table, cell.draft());
-    let rows = tables.rows(table);
+    let (table, (tables, settings)) = (&*picker.table, cell.draft());
+    let rows = tables.rows(&table.name);
     let against = against.map(|name| {
         Row::position(rows, &canonical(name)).ok_or_else(|| {
             let remedy = suggestion(&canonical(name), rows.iter().flat_map(Row::spellings));

@@ -10,7 +10,7 @@ use super::key::Layout;
 use super::random::Random;
 use super::sampler::Alias;
 use super::vectors::Vectors;
-use crate::dice::{DiceError, Table};
+use crate::dice::Table;
 use crate::limits;
 use crate::procedure::{Cause, Fault, SiteId};
 
@@ -312,7 +312,7 @@ fn spare<'a>(
         if table.work > limits::TABLE_WORK / 10_000
             && spares.values().map(|(table, _)| table.work).sum::<u64>() > 3 * limits::TABLE_WORK
         {
-            return Err(Cause::Dice(DiceError::TableTooBig(roll.roll.dice.map(|&at| arguments[at]))).at(roll.site));
+            return Err(Cause::Dice(roll.roll.dice.map(|&at| arguments[at]).too_big()).at(roll.site));
         }
         spares.insert(arguments.to_vec(), (table.clone(), Alias::new(table.chances())));
     }

@@ -139,7 +139,7 @@ mod tests {
     fn every_row_is_drawn_within_a_billionth_of_its_chance() {
         let pools = [Dice::new(1, 4).exploding(true), Dice::new(12, 6).hitting_on(5), Dice::new(0, 6), Dice::new(1, 8)];
         for dice in pools.into_iter().chain([Dice::new(34, 6), Dice::new(30, 1000)]) {
-            let table = dice.table(&[Part::Total]).unwrap();
+            let table = dice.clone().table(&[Part::Total]).unwrap();
             let sampler = Sampler::new(std::slice::from_ref(&table), false);
             let (mask, again) = (sampler.slots as i32 - 1, &sampler.rest[0].1.cells);
             let mut drawn = vec![0.0; again.len().max(sampler.slots)];

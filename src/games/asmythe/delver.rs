@@ -3,9 +3,9 @@
 use super::crafter::{
     self, BENNIES, BENNIES_SPENT, CRITICAL, DAYS, HOURS, MODIFIER, PENALTY, Roller, SKILL_DIE, SUCCESSES,
 };
-use super::one_roll::{BASE, RAISES, ROLL_MODIFIER, craft, modifier};
+use super::one_roll::{RAISES, ROLL_MODIFIER, base, craft, modifier};
 use super::tables::{CONSTANTS, PERIODS};
-use crate::games::{Attempt, Field, Setup, Shape};
+use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, joined};
 use crate::problem::Result;
 use crate::procedure::{Builder, Clock, Expr, Figure, Kind, Metric, Operand, Outcome, Role, Step, Sum};
 
@@ -13,17 +13,19 @@ const BUILD_DAYS: Figure = Figure::new("build_days", "days to build", "Building 
 const MAJOR_ADJUSTMENTS: Outcome =
     Outcome::new("major_adjustments", Kind::Failure, "The device needs another week's work.");
 
-pub static MODIFY: Attempt = Attempt {
-    name: "asmythe/delver-modify",
-    summary: "Fit power modifiers to a Delver device.",
-    inputs: &[crafter::INPUTS, &[BENNIES, PENALTY]],
-    figures: &[ROLL_MODIFIER, BUILD_DAYS],
-    outcomes: &[MAJOR_ADJUSTMENTS],
-    metrics: &[&[RAISES, BENNIES_SPENT, HOURS]],
-    example: "skill_die = 8\npenalty = 2\nbennies = 0",
-    build: modify,
-    ..BASE
-};
+pub fn modify_attempt() -> Attempt {
+    Attempt {
+        name: "asmythe/delver-modify".into(),
+        summary: "Fit power modifiers to a Delver device.".into(),
+        inputs: joined(&[crafter::INPUTS, &[BENNIES, PENALTY]]),
+        figures: vec![ROLL_MODIFIER, BUILD_DAYS],
+        outcomes: vec![MAJOR_ADJUSTMENTS],
+        metrics: joined(&[&[RAISES, BENNIES_SPENT, HOURS]]),
+        example: "skill_die = 8\npenalty = 2\nbennies = 0".into(),
+        rules: Rules::BuiltIn(modify),
+        ..base()
+    }
+}
 
 fn modify(setup: &Setup, b: &mut Builder) -> Result<()> {
     let [hours, week_days] = setup.tables.constants(b, &CONSTANTS, ["few_hours", "week_days"])?;
@@ -36,7 +38,7 @@ fn modify(setup: &Setup, b: &mut Builder) -> Result<()> {
 
 const MAX_CHARGES: Field = Field::number("max_charges", 1..=100, "The charges that it holds.");
 const RECHARGE: Field = Field::number("recharge", 1..=100, "The charges that come back each period.").or(1);
-const PERIOD: Field = Field::new("period", Shape::Row(&PERIODS), "How often they come back.").or_word("hour");
+const PERIOD: Field = Field::new("period", Shape::row(&PERIODS), "How often they come back.").or_word("hour");
 const SOURCE_RULING: Field = Field::choice(
     "source_penalty",
     &["example", "text"],
@@ -49,19 +51,21 @@ const DEVICE_RUINED: Outcome =
 const WORKSHOP_DESTROYED: Outcome =
     Outcome::new("workshop_destroyed", Kind::Disaster, "The device takes the workshop with it.");
 
-pub static ARTIFACT: Attempt = Attempt {
-    name: "asmythe/delver-artifact",
-    summary: "Give a Delver device a source that recharges itself.",
-    inputs: &[crafter::INPUTS, &[BENNIES, MAX_CHARGES, RECHARGE, PERIOD]],
-    rulings: &[SOURCE_RULING],
-    tables: &[&PERIODS, &CONSTANTS],
-    figures: &[SOURCE_PENALTY, ROLL_MODIFIER],
-    outcomes: &[DEVICE_RUINED, WORKSHOP_DESTROYED],
-    metrics: &[&[RAISES, BENNIES_SPENT, DAYS]],
-    example: "skill_die = 10\nmax_charges = 4\nrecharge = 1\nperiod = \"day\"\nbennies = 0",
-    build: artifact,
-    ..BASE
-};
+pub fn artifact_attempt() -> Attempt {
+    Attempt {
+        name: "asmythe/delver-artifact".into(),
+        summary: "Give a Delver device a source that recharges itself.".into(),
+        inputs: joined(&[crafter::INPUTS, &[BENNIES, MAX_CHARGES, RECHARGE, PERIOD]]),
+        rulings: vec![SOURCE_RULING],
+        tables: Table::all(&[&PERIODS, &CONSTANTS]),
+        figures: vec![SOURCE_PENALTY, ROLL_MODIFIER],
+        outcomes: vec![DEVICE_RUINED, WORKSHOP_DESTROYED],
+        metrics: joined(&[&[RAISES, BENNIES_SPENT, DAYS]]),
+        example: "skill_die = 10\nmax_charges = 4\nrecharge = 1\nperiod = \"day\"\nbennies = 0".into(),
+        rules: Rules::BuiltIn(artifact),
+        ..base()
+    }
+}
 
 fn artifact(setup: &Setup, b: &mut Builder) -> Result<()> {
     let inputs = &setup.inputs;
@@ -93,27 +97,29 @@ const WEEK: Step = Step::new("week", "One week's roll; a critical failure undoes
     .exposing(&[SUCCESSES, CRITICAL, ("progress", "Successes and raises gathered so far.")])
     .repeated();
 
-pub static ENCHANT: Attempt = Attempt {
-    name: "asmythe/delver-enchant",
-    summary: "Build a Delver device with a large power source and modifiers to switch on, week by week.",
-    inputs: &[crafter::INPUTS, &[BENNIES, MODIFIERS]],
-    figures: &[SUCCESSES_NEEDED, CHARGES_HELD],
-    steps: &[WEEK],
-    metrics: &[&[
-        Metric::new("restarts", "restarts", "Times that the work went back to nothing.").playing(Role::Drain),
-        Metric::time("weeks", Clock::Weeks, "Weeks worked."),
-        BENNIES_SPENT,
-    ]],
-    carries: &[BENNIES],
-    example: "skill_die = 8\nmodifiers = 4\nbennies = 0",
-    build: enchant,
-    ..Attempt::PLAIN
-};
+pub fn enchant_attempt() -> Attempt {
+    Attempt {
+        name: "asmythe/delver-enchant".into(),
+        summary: "Build a Delver device with a large power source and modifiers to switch on, week by week.".into(),
+        inputs: joined(&[crafter::INPUTS, &[BENNIES, MODIFIERS]]),
+        figures: vec![SUCCESSES_NEEDED, CHARGES_HELD],
+        steps: vec![WEEK],
+        metrics: joined(&[&[
+            Metric::new("restarts", "restarts", "Times that the work went back to nothing.").playing(Role::Drain),
+            Metric::time("weeks", Clock::Weeks, "Weeks worked."),
+            BENNIES_SPENT,
+        ]]),
+        carries: vec![BENNIES],
+        example: "skill_die = 8\nmodifiers = 4\nbennies = 0".into(),
+        rules: Rules::BuiltIn(enchant),
+        ..Attempt::default()
+    }
+}
 
 fn enchant(setup: &Setup, b: &mut Builder) -> Result<()> {
     let needed = b.figure(&SUCCESSES_NEEDED, setup.inputs.number(&MODIFIERS))?;
     b.figure(&CHARGES_HELD, setup.inputs.number(&SKILL_DIE))?;
-    let [weeks, restarts, progress, modifier] = b.names(["weeks", "restarts", "progress", MODIFIER.name]);
+    let [weeks, restarts, progress, modifier] = b.names(["weeks", "restarts", "progress", &MODIFIER.name]);
     b.repeat(|b, done| {
         b.step(&WEEK, |b| {
             b.add(weeks, 1);
@@ -138,24 +144,26 @@ const ACTIVATE: Step =
 const MALFUNCTION: Outcome = Outcome::new("malfunction", Kind::Failure, "The device stops until it is repaired.");
 const CATASTROPHE: Outcome = Outcome::new("catastrophic_failure", Kind::Disaster, "The device must be rebuilt.");
 
-pub static USE: Attempt = Attempt {
-    name: "asmythe/delver-use",
-    summary: "Work a Delver device several times in a row.",
-    inputs: &[crafter::INPUTS, &[USES, PENALTY, POWER_SOURCE, USER_DIE, USER_WILD_CARD]],
-    tables: &[&CONSTANTS],
-    figures: &[MAX_USES, RECHARGE_HOURS],
-    steps: &[ACTIVATE],
-    outcomes: &[MALFUNCTION, CATASTROPHE],
-    metrics: &[&[
-        Metric::new("activations", "uses", "Times that it works before it stops.")
-            .playing(Role::Duration)
-            .over_all_trials(),
-        Metric::time("repair_hours", Clock::Hours, "Time to put it right."),
-    ]],
-    example: "skill_die = 8\nuses = 3\npenalty = 0\npower_source = \"single_use\"",
-    build: activate,
-    ..Attempt::PLAIN
-};
+pub fn wield_attempt() -> Attempt {
+    Attempt {
+        name: "asmythe/delver-use".into(),
+        summary: "Work a Delver device several times in a row.".into(),
+        inputs: joined(&[crafter::INPUTS, &[USES, PENALTY, POWER_SOURCE, USER_DIE, USER_WILD_CARD]]),
+        tables: Table::all(&[&CONSTANTS]),
+        figures: vec![MAX_USES, RECHARGE_HOURS],
+        steps: vec![ACTIVATE],
+        outcomes: vec![MALFUNCTION, CATASTROPHE],
+        metrics: joined(&[&[
+            Metric::new("activations", "uses", "Times that it works before it stops.")
+                .playing(Role::Duration)
+                .over_all_trials(),
+            Metric::time("repair_hours", Clock::Hours, "Time to put it right."),
+        ]]),
+        example: "skill_die = 8\nuses = 3\npenalty = 0\npower_source = \"single_use\"".into(),
+        rules: Rules::BuiltIn(activate),
+        ..Attempt::default()
+    }
+}
 
 fn activate(setup: &Setup, b: &mut Builder) -> Result<()> {
     let inputs = &setup.inputs;
@@ -177,7 +185,7 @@ fn activate(setup: &Setup, b: &mut Builder) -> Result<()> {
     b.figure(&RECHARGE_HOURS, if is_large { large.into() } else { Expr::from(small) * uses })?;
 
     let [activations, repair_hours, modifier, penalty] =
-        b.names(["activations", "repair_hours", MODIFIER.name, PENALTY.name]);
+        b.names(["activations", "repair_hours", &MODIFIER.name, &PENALTY.name]);
     let user = match inputs.optional(&USER_DIE) {
         Some(die) => {
             Roller { who: "User", die, is_wild_card: inputs.flag(&USER_WILD_CARD), modifier: Expr::from(0) - penalty }

@@ -9,18 +9,20 @@ mod wielding;
 
 use super::Game;
 
-pub static GAME: Game = Game {
-    name: "asmythe",
-    title: "Asmythe",
-    attempts: &[
-        &one_roll::IMBUE,
-        &one_roll::ENCHANT,
-        &one_roll::DISENCHANT,
-        &ritual::ARTIFACT,
-        &ritual::RITUAL,
-        &delver::MODIFY,
-        &delver::USE,
-        &delver::ENCHANT,
-        &delver::ARTIFACT,
-    ],
-};
+pub fn game() -> Game {
+    Game::new(
+        "asmythe",
+        "Asmythe",
+        [
+            one_roll::imbue_attempt(),
+            one_roll::enchant_attempt(),
+            one_roll::disenchant_attempt(),
+            ritual::artifact_attempt(),
+            ritual::ritual_attempt(),
+            delver::modify_attempt(),
+            delver::wield_attempt(),
+            delver::enchant_attempt(),
+            delver::artifact_attempt(),
+        ],
+    )
+}

@@ -5,7 +5,7 @@ use super::crafter::{
 };
 use super::tables::CONSTANTS;
 use super::wielding::{self, CHARGES};
-use crate::games::{Attempt, Setup};
+use crate::games::{Attempt, Rules, Setup, Table, joined};
 use crate::problem::{Problem, Result};
 use crate::procedure::{Builder, Figure, Kind, Metric, Operand, Outcome, Role, Series, Step, Sum};
 
@@ -25,47 +25,55 @@ const FAILED: Outcome = Outcome::new("failed", Kind::Failure, "Nothing comes of 
 const BACKLASH: Outcome =
     Outcome::new("backlash", Kind::Disaster, "A critical failure turns the magic on the crafter.");
 
-pub const BASE: Attempt = Attempt {
-    tables: &[&CONSTANTS],
-    figures: &[ROLL_MODIFIER],
-    steps: &[CRAFT],
-    outcomes: &[FAILED, BACKLASH],
-    carries: &[BENNIES],
-    ..Attempt::PLAIN
-};
+pub fn base() -> Attempt {
+    Attempt {
+        tables: Table::all(&[&CONSTANTS]),
+        figures: vec![ROLL_MODIFIER],
+        steps: vec![CRAFT],
+        outcomes: vec![FAILED, BACKLASH],
+        carries: vec![BENNIES],
+        ..Attempt::default()
+    }
+}
 
-pub static IMBUE: Attempt = Attempt {
-    name: "asmythe/imbue",
-    summary: "Put one use of a power into an object.",
-    inputs: &[crafter::INPUTS, &[BENNIES, PENALTY]],
-    figures: &[ROLL_MODIFIER, MAX_OBJECTS],
-    metrics: &[METRICS, &[HOURS, COST]],
-    example: "skill_die = 8\npenalty = 1\nbennies = 0",
-    build: imbue,
-    ..BASE
-};
+pub fn imbue_attempt() -> Attempt {
+    Attempt {
+        name: "asmythe/imbue".into(),
+        summary: "Put one use of a power into an object.".into(),
+        inputs: joined(&[crafter::INPUTS, &[BENNIES, PENALTY]]),
+        figures: vec![ROLL_MODIFIER, MAX_OBJECTS],
+        metrics: joined(&[METRICS, &[HOURS, COST]]),
+        example: "skill_die = 8\npenalty = 1\nbennies = 0".into(),
+        rules: Rules::BuiltIn(imbue),
+        ..base()
+    }
+}
 
-pub static ENCHANT: Attempt = Attempt {
-    name: "asmythe/enchant",
-    summary: "Give an object charges of a power, or recharge it, and then use them.",
-    inputs: &[crafter::INPUTS, &[BENNIES, PENALTY], wielding::INPUTS],
-    steps: &[CRAFT, wielding::USE],
-    metrics: &[METRICS, &[DAYS, COST], wielding::METRICS],
-    example: "skill_die = 10\ncharges = 2\npenalty = 0\nbennies = 1",
-    build: enchant,
-    ..BASE
-};
+pub fn enchant_attempt() -> Attempt {
+    Attempt {
+        name: "asmythe/enchant".into(),
+        summary: "Give an object charges of a power, or recharge it, and then use them.".into(),
+        inputs: joined(&[crafter::INPUTS, &[BENNIES, PENALTY], wielding::INPUTS]),
+        steps: vec![CRAFT, wielding::USE],
+        metrics: joined(&[METRICS, &[DAYS, COST], wielding::METRICS]),
+        example: "skill_die = 10\ncharges = 2\npenalty = 0\nbennies = 1".into(),
+        rules: Rules::BuiltIn(enchant),
+        ..base()
+    }
+}
 
-pub static DISENCHANT: Attempt = Attempt {
-    name: "asmythe/disenchant",
-    summary: "Take the magic out of an object.",
-    inputs: &[crafter::INPUTS, &[BENNIES]],
-    tables: &[],
-    metrics: &[METRICS],
-    example: "skill_die = 8\nmodifier = 0\nbennies = 0",
-    build: |setup, b| mage_crafts(setup, b, modifier(setup), &[]),
-    ..BASE
-};
+pub fn disenchant_attempt() -> Attempt {
+    Attempt {
+        name: "asmythe/disenchant".into(),
+        summary: "Take the magic out of an object.".into(),
+        inputs: joined(&[crafter::INPUTS, &[BENNIES]]),
+        tables: Table::all(&[]),
+        metrics: joined(&[METRICS]),
+        example: "skill_die = 8\nmodifier = 0\nbennies = 0".into(),
+        rules: Rules::BuiltIn(|setup, b| mage_crafts(setup, b, modifier(setup), &[])),
+        ..base()
+    }
+}
 
 /// The crafter's modifier, less any penalty.
 pub fn modifier(setup: &Setup) -> Sum {

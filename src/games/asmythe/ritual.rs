@@ -5,7 +5,7 @@ use super::crafter::{
 };
 use super::tables::CONSTANTS;
 use super::wielding::{self, CHARGES};
-use crate::games::{Attempt, Field, Setup, Shape};
+use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, joined};
 use crate::problem::Result;
 use crate::procedure::{Builder, Figure, Kind, Metric, Operand, Outcome, Role, Step, Sum};
 
@@ -46,33 +46,37 @@ const BACKLASH: Outcome =
 const PERMANENT_BACKLASH: Outcome =
     Outcome::new("permanent_backlash", Kind::Disaster, "Someone fails critically, and the harm is for good.");
 
-pub static RITUAL: Attempt = Attempt {
-    name: "asmythe/ritual",
-    summary: "Any other ritual, such as a Sylvani power.",
-    inputs: &[crafter::INPUTS, &[BENNIES, NEEDED, ALLOWED, HELPERS, HELPERS_WILD_CARD]],
-    rulings: &[HELPING],
-    tables: &[&CONSTANTS],
-    figures: &[SUCCESSES_NEEDED, TURNS_ALLOWED],
-    steps: &[TURN],
-    outcomes: &[OUT_OF_TURNS, BACKLASH],
-    metrics: &[METRICS, &[TURNS.playing(Role::Time)]],
-    carries: &[BENNIES],
-    example: "skill_die = 8\nsuccesses_needed = 5\nhelpers = [6]\nbennies = 0",
-    build: |setup, b| hold_ritual(setup, b, setup.inputs.number(&NEEDED).into(), &BACKLASH),
-    ..Attempt::PLAIN
-};
+pub fn ritual_attempt() -> Attempt {
+    Attempt {
+        name: "asmythe/ritual".into(),
+        summary: "Any other ritual, such as a Sylvani power.".into(),
+        inputs: joined(&[crafter::INPUTS, &[BENNIES, NEEDED, ALLOWED, HELPERS, HELPERS_WILD_CARD]]),
+        rulings: vec![HELPING],
+        tables: Table::all(&[&CONSTANTS]),
+        figures: vec![SUCCESSES_NEEDED, TURNS_ALLOWED],
+        steps: vec![TURN],
+        outcomes: vec![OUT_OF_TURNS, BACKLASH],
+        metrics: joined(&[METRICS, &[TURNS.playing(Role::Time)]]),
+        carries: vec![BENNIES],
+        example: "skill_die = 8\nsuccesses_needed = 5\nhelpers = [6]\nbennies = 0".into(),
+        rules: Rules::BuiltIn(|setup, b| hold_ritual(setup, b, setup.inputs.number(&NEEDED).into(), &BACKLASH)),
+        ..Attempt::default()
+    }
+}
 
-pub static ARTIFACT: Attempt = Attempt {
-    name: "asmythe/artifact",
-    summary: "Make an artifact that recharges itself, in a ritual, and use one load of its charges.",
-    inputs: &[crafter::INPUTS, &[BENNIES, PENALTY, HELPERS, HELPERS_WILD_CARD, PURPOSE], wielding::INPUTS],
-    steps: &[TURN, wielding::USE],
-    outcomes: &[OUT_OF_TURNS, PERMANENT_BACKLASH],
-    metrics: &[METRICS, &[TURNS, DAYS, COST], wielding::METRICS],
-    example: "skill_die = 10\ncharges = 3\npenalty = 2\nhelpers = [6, 6]\nbennies = 0",
-    build: artifact,
-    ..RITUAL
-};
+pub fn artifact_attempt() -> Attempt {
+    Attempt {
+        name: "asmythe/artifact".into(),
+        summary: "Make an artifact that recharges itself, in a ritual, and use one load of its charges.".into(),
+        inputs: joined(&[crafter::INPUTS, &[BENNIES, PENALTY, HELPERS, HELPERS_WILD_CARD, PURPOSE], wielding::INPUTS]),
+        steps: vec![TURN, wielding::USE],
+        outcomes: vec![OUT_OF_TURNS, PERMANENT_BACKLASH],
+        metrics: joined(&[METRICS, &[TURNS, DAYS, COST], wielding::METRICS]),
+        example: "skill_die = 10\ncharges = 3\npenalty = 2\nhelpers = [6, 6]\nbennies = 0".into(),
+        rules: Rules::BuiltIn(artifact),
+        ..ritual_attempt()
+    }
+}
 
 fn artifact(setup: &Setup, b: &mut Builder) -> Result<()> {
     let inputs = &setup.inputs;
@@ -97,7 +101,7 @@ fn hold_ritual(setup: &Setup, b: &mut Builder, needed: Sum, backlash: &Outcome) 
     let allowed = b.figure(&TURNS_ALLOWED, inputs.optional(&ALLOWED).unwrap_or(inputs.number(&SKILL_DIE) / 2))?;
     let most_support = setup.tables.value(b, &CONSTANTS, "most_support")?;
     let supports = setup.rulings.word(&HELPING) == "support";
-    let [turns, progress, mages_harmed, modifier] = b.names(["turns", "progress", "mages_harmed", MODIFIER.name]);
+    let [turns, progress, mages_harmed, modifier] = b.names(["turns", "progress", "mages_harmed", &MODIFIER.name]);
 
     b.repeat(|b, done| {
         b.step(&TURN, |b| {

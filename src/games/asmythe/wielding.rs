@@ -24,7 +24,7 @@ pub const USE: Step = Step::new("use", "The wielder spends every charge, on one 
 
 pub fn wield(setup: &Setup, b: &mut Builder) {
     let inputs = &setup.inputs;
-    let [uses, user_backlashes, modifier] = b.names(["uses", "user_backlashes", MODIFIER.name]);
+    let [uses, user_backlashes, modifier] = b.names(["uses", "user_backlashes", &MODIFIER.name]);
     let die = inputs.optional(&DIE).unwrap_or(inputs.number(&SKILL_DIE));
     let wielder = Roller { who: "Wielder", die, is_wild_card: inputs.flag(&WILD_CARD), modifier: modifier.into() };
     b.step(&USE, |b| {

@@ -8,19 +8,19 @@ use super::tables::{
     self, ANTECEDENTS, CONSTANTS, DURATIONS, EFFECTS, EXTERNAL_DURATIONS, QUANTITIES, TARGETS, TRIGGERS,
 };
 use super::test::{BONUS_DICE, ENCHANTING};
-use crate::games::table::Entry;
+use crate::games::tables::Entry;
 use crate::games::{Cell, Field, Setup, Shape, Value, Values};
 use crate::problem::Result;
 use crate::procedure::{Builder, Sum};
 use crate::words::{canonical, suggestion};
 
-const KIND: Field = Field::new("kind", Shape::Row(&EFFECTS), "What the effect does.");
+const KIND: Field = Field::new("kind", Shape::row(&EFFECTS), "What the effect does.");
 const AMOUNT: Field =
     Field::number("amount", 1..=100, "How much of it.").or(1).only_if(|effect| takes(effect, "amount"));
 const TARGET: Field =
-    Field::new("target", Shape::Row(&TARGETS), "Whom it touches; each kind has its own default.").optional();
+    Field::new("target", Shape::row(&TARGETS), "Whom it touches; each kind has its own default.").optional();
 const OWN_TRIGGER: Field =
-    Field::new("trigger", Shape::Row(&TRIGGERS), "What sets it off; by default the item's trigger.").optional();
+    Field::new("trigger", Shape::row(&TRIGGERS), "What sets it off; by default the item's trigger.").optional();
 const LEARNS: Field =
     Field::flag("learns", false, "Whether a granted ability can advance.").only_if(|effect| takes(effect, "learns"));
 const OPENS_SKILLS: Field = Field::flag("opens_skills", false, "Whether a granted stat that learns can open skills.")
@@ -34,7 +34,7 @@ pub const EFFECT: Shape =
     Shape::Record(&[KIND, AMOUNT, TARGET, OWN_TRIGGER, LEARNS, OPENS_SKILLS, LOCATIONS, BREAKABLE]);
 
 /// The keys of an effect that its row's formulas can read.
-const PRICED_BY: [Field; 5] = [AMOUNT, LEARNS, OPENS_SKILLS, LOCATIONS, BREAKABLE];
+static PRICED_BY: [Field; 5] = [AMOUNT, LEARNS, OPENS_SKILLS, LOCATIONS, BREAKABLE];
 
 /// Whether the built-in row of this effect's kind reads a key.
 fn takes(effect: &Values, key: &str) -> bool {
@@ -78,7 +78,7 @@ impl<'a> Effect<'a> {
         let refuse = |rule: String, remedy: String| Err(EFFECT_LIST.refused(rule, remedy));
         let name = kind.name();
         if let Some(key) =
-            PRICED_BY.iter().find(|key| keys.get(key) != key.default().as_ref() && !kind.row.reads(key.name))
+            PRICED_BY.iter().find(|key| keys.get(key) != key.default().as_ref() && !kind.row.reads(&key.name))
         {
             return refuse(
                 format!("the effect `{name}` takes no `{}`", key.name),
@@ -165,14 +165,14 @@ impl<'a> Design<'a> {
         let Setup { inputs, tables, .. } = setup;
         let exponent = inputs.number(&ENCHANTING);
         let dice = Sum::of(exponent, "Enchanting")
-            .plus(b.named(DEEDS.name) * exponent, "deeds")
+            .plus(b.named(&DEEDS.name) * exponent, "deeds")
             .plus(inputs.number(&BONUS_DICE), "bonus")
-            .plus(b.named(PERSONA.name), "persona");
+            .plus(b.named(&PERSONA.name), "persona");
         let mut bill = Bill { obstacle: Sum::default(), dice };
 
         let (mut item_paid, mut touches_others) = (false, false);
         for effect in &self.effects {
-            let keys = PRICED_BY.map(|key| (key.name, effect.keys.number(&key)));
+            let keys = PRICED_BY.each_ref().map(|key| (&*key.name, effect.keys.number(key)));
             bill.add(b, effect.kind.with(&keys), effect.kind.name(), true)?;
             let is_repeat = effect.target.is("item") && std::mem::replace(&mut item_paid, true);
             let with_dice = !is_repeat || setup.rulings.word(&ITEM_TARGET_DICE) == "each";

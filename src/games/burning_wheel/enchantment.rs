@@ -4,7 +4,7 @@ use super::design::{Design, EFFECT};
 use super::enchantment_steps::{self as steps, Enchantment};
 use super::tables::{ANTECEDENTS, CONSTANTS, DURATIONS, EFFECTS, EXTERNAL_DURATIONS, QUANTITIES, TARGETS, TRIGGERS};
 use super::test::{DICE, ENCHANTER};
-use crate::games::{Attempt, Field, Setup, Shape, Values, Weights};
+use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, Values, Weights, joined};
 use crate::problem::Result;
 use crate::procedure::{Builder, Clock, Figure, Metric, Role};
 
@@ -16,9 +16,10 @@ fn lasts_until_failure(inputs: &Values) -> bool {
     matches!(inputs.word(&DURATION), "" | "first_failure")
 }
 
-pub const EFFECT_LIST: Field = Field::new("effects", Shape::list(&EFFECT), "What the item does: one effect or more.");
+pub const EFFECT_LIST: Field =
+    Field::new("effects", Shape::list(const { &EFFECT }), "What the item does: one effect or more.");
 pub const ANTECEDENT: Field =
-    Field::new("antecedent", Shape::Row(&ANTECEDENTS), "The kind of trait that it draws on.").or_word("cosmetic");
+    Field::new("antecedent", Shape::row(&ANTECEDENTS), "The kind of trait that it draws on.").or_word("cosmetic");
 pub const IDENTIFY_DICE: Field = Field::number("identify_dice", 0..=500, "The pool that identifies the antecedent.")
     .optional()
     .of_character()
@@ -39,19 +40,19 @@ pub const VESSEL_OB: Field = Field::number("vessel_ob", 1..=100, "The Ob to make
 pub const NAMED_VESSEL: Field = Field::flag("named_vessel", false, "Whether the vessel has a name.");
 pub const DURATION: Field = Field::new(
     "duration",
-    Shape::Row(&DURATIONS),
+    Shape::row(&DURATIONS),
     "How long the magic lasts; by default `first_failure`, or `condition` for a homunculus.",
 )
 .optional();
 pub const EXTERNAL_DURATION: Field =
-    Field::new("external_duration", Shape::Row(&EXTERNAL_DURATIONS), "How long its effects on others last.")
+    Field::new("external_duration", Shape::row(&EXTERNAL_DURATIONS), "How long its effects on others last.")
         .or_word("scene");
 pub const TRIGGER: Field =
-    Field::new("trigger", Shape::Row(&TRIGGERS), "What sets off the effects that have no trigger of their own.")
+    Field::new("trigger", Shape::row(&TRIGGERS), "What sets off the effects that have no trigger of their own.")
         .or_word("none");
 pub const RECHARGEABLE: Field = Field::flag("rechargeable", false, "Whether it can be recharged.");
 pub const MODULAR: Field = Field::flag("modular", false, "Whether it can be added to later.");
-pub const QUANTITY: Field = Field::new("quantity", Shape::Row(&QUANTITIES), "How many are made.").or_word("unique");
+pub const QUANTITY: Field = Field::new("quantity", Shape::row(&QUANTITIES), "How many are made.").or_word("unique");
 pub const FAILURE: Field = Field::choice(
     "failure",
     &["straight", "sacrifice", "curse", "perversion", "ooze", "puca", "mimic", "freedom"],
@@ -78,50 +79,66 @@ pub const ITEM_TARGET_DICE: Field = Field::choice(
 const OBSTACLE: Figure = Figure::new("obstacle", "Ob", "The obstacle, and the days of work.").changeable();
 const HOMUNCULUS: Figure = Figure::flag("homunculus", "1 if it has both `vitality` and `mobility`.");
 
-pub static ATTEMPT: Attempt = Attempt {
-    name: "burning-wheel/enchantment",
-    summary: "Design an item, extract its antecedent, and enchant it.",
-    inputs: &[
-        ENCHANTER,
-        &[
-            EFFECT_LIST,
-            DURATION,
-            TRIGGER,
-            EXTERNAL_DURATION,
-            QUANTITY,
-            RECHARGEABLE,
-            MODULAR,
-            FAILURE,
-            PERSONA,
-            DEEDS,
-            FATE,
-        ],
-        &[ANTECEDENT, EXTRACT_DICE, IDENTIFY_DICE, TRAIT_COST, EXTRACTIONS, VESSEL_DICE, VESSEL_OB, NAMED_VESSEL],
-        &[WIELDER_DICE, WIELDER_OB, RITUAL_DICE],
-    ],
-    rulings: &[ITEM_TARGET_DICE],
-    tables: &[&EFFECTS, &TARGETS, &DURATIONS, &EXTERNAL_DURATIONS, &TRIGGERS, &ANTECEDENTS, &QUANTITIES, &CONSTANTS],
-    figures: &[OBSTACLE, DICE, HOMUNCULUS],
-    steps: steps::STEPS,
-    outcomes: steps::OUTCOMES,
-    metrics: &[&[
-        Metric::new("extra_successes", "successes", "Successes over the obstacle.").playing(Role::Potency),
-        Metric::new("failure_margin", "successes", "How far a failed test fell short.").playing(Role::Drain),
-        Metric::new("uses", "uses", "Tests that the item serves, up to 100; 0 if its duration isn't counted in uses.")
+pub fn attempt() -> Attempt {
+    Attempt {
+        name: "burning-wheel/enchantment".into(),
+        summary: "Design an item, extract its antecedent, and enchant it.".into(),
+        inputs: joined(&[
+            ENCHANTER,
+            &[
+                EFFECT_LIST,
+                DURATION,
+                TRIGGER,
+                EXTERNAL_DURATION,
+                QUANTITY,
+                RECHARGEABLE,
+                MODULAR,
+                FAILURE,
+                PERSONA,
+                DEEDS,
+                FATE,
+            ],
+            &[ANTECEDENT, EXTRACT_DICE, IDENTIFY_DICE, TRAIT_COST, EXTRACTIONS, VESSEL_DICE, VESSEL_OB, NAMED_VESSEL],
+            &[WIELDER_DICE, WIELDER_OB, RITUAL_DICE],
+        ]),
+        rulings: vec![ITEM_TARGET_DICE],
+        tables: Table::all(&[
+            &EFFECTS,
+            &TARGETS,
+            &DURATIONS,
+            &EXTERNAL_DURATIONS,
+            &TRIGGERS,
+            &ANTECEDENTS,
+            &QUANTITIES,
+            &CONSTANTS,
+        ]),
+        figures: vec![OBSTACLE, DICE, HOMUNCULUS],
+        steps: steps::STEPS.to_vec(),
+        outcomes: steps::OUTCOMES.to_vec(),
+        metrics: joined(&[&[
+            Metric::new("extra_successes", "successes", "Successes over the obstacle.").playing(Role::Potency),
+            Metric::new("failure_margin", "successes", "How far a failed test fell short.").playing(Role::Drain),
+            Metric::new(
+                "uses",
+                "uses",
+                "Tests that the item serves, up to 100; 0 if its duration isn't counted in uses.",
+            )
             .playing(Role::Duration)
             .where_zero_means("not counted in uses"),
-        Metric::time("days", Clock::Days, "Time spent enchanting."),
-        Metric::new("items", "items", "Items made, flawed ones included.").wanted(),
-        Metric::new("fate_spent", "", "1 if the Fate point was spent.").unwanted(),
-        Metric::new("ritual_fails", "", "1 if the wielder fails the trigger's ritual.").unwanted(),
-    ]],
-    carries: &[PERSONA, DEEDS, FATE],
-    worth: Some(Weights { gain: None, paid: "days", assumption: "one working item is as good as another" }),
-    example: "enchanting = 6\nbonus_dice = 1\neffects = [{ kind = \"advantage\", amount = 2 }]\n\
-              duration = \"die_of_fate\"\ntrigger = \"none\"\npersona = 0",
-    build,
-    ..Attempt::PLAIN
-};
+            Metric::time("days", Clock::Days, "Time spent enchanting."),
+            Metric::new("items", "items", "Items made, flawed ones included.").wanted(),
+            Metric::new("fate_spent", "", "1 if the Fate point was spent.").unwanted(),
+            Metric::new("ritual_fails", "", "1 if the wielder fails the trigger's ritual.").unwanted(),
+        ]]),
+        carries: vec![PERSONA, DEEDS, FATE],
+        worth: Some(Weights { gain: None, paid: "days", assumption: "one working item is as good as another" }),
+        example: "enchanting = 6\nbonus_dice = 1\neffects = [{ kind = \"advantage\", amount = 2 }]\n\
+              duration = \"die_of_fate\"\ntrigger = \"none\"\npersona = 0"
+            .into(),
+        rules: Rules::BuiltIn(build),
+        ..Attempt::default()
+    }
+}
 
 fn build(setup: &Setup, b: &mut Builder) -> Result<()> {
     let design = Design::new(setup, b)?;

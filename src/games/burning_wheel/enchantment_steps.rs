@@ -2,8 +2,8 @@
 
 use super::design::Design;
 use super::enchantment::{
-    DEEDS, EXTRACT_DICE, EXTRACTIONS, FAILURE, FATE, IDENTIFY_DICE, PERSONA, RITUAL_DICE, TRAIT_COST, VESSEL_DICE,
-    VESSEL_OB, WIELDER_DICE, WIELDER_OB,
+    EXTRACT_DICE, EXTRACTIONS, FAILURE, FATE, IDENTIFY_DICE, RITUAL_DICE, TRAIT_COST, VESSEL_DICE, VESSEL_OB,
+    WIELDER_DICE, WIELDER_OB,
 };
 use super::tables::{CONSTANTS, IDENTIFY_OB, ITEM_DICE, ITEMS};
 use super::test::{LINK, SUCCESSES, after_link, closed, linked_test, shaded};
@@ -19,7 +19,7 @@ const VESSEL: Step = Step::new("vessel", "Make the vessel.").exposing(&[SUCCESSE
 const ENCHANTING: Step = Step::new("enchanting", "Spend the days, and pass or fail as the GM announced.");
 const TEST: Step = Step::new("test", "The roll of `enchanting`, with any Fate, before anything follows from it.")
     .exposing(&[SUCCESSES])
-    .part_of(&ENCHANTING);
+    .part_of("enchanting");
 const USE: Step = Step::new("use", "Count the uses, and test any ritual trigger.");
 pub const STEPS: &[Step] = &[IDENTIFY, EXTRACT, VESSEL, ENCHANTING, TEST, USE];
 
@@ -63,7 +63,7 @@ impl Enchantment<'_> {
         let (vessel, wielder) = (inputs.pair(&VESSEL_DICE, &VESSEL_OB)?, inputs.pair(&WIELDER_DICE, &WIELDER_OB)?);
         let [identify_dice, extract_dice, vessel_dice, wielder_dice, ritual_dice] =
             [IDENTIFY_DICE, EXTRACT_DICE, VESSEL_DICE, WIELDER_DICE, RITUAL_DICE]
-                .map(|pool| inputs.get(&pool).map(|_| b.named(pool.name)));
+                .map(|pool| inputs.get(&pool).map(|_| b.named(&pool.name)));
         if identify_dice.is_some() {
             inputs.needed(&EXTRACT_DICE, "`identify_dice`")?;
         }
@@ -109,7 +109,7 @@ impl Enchantment<'_> {
         };
         let announced = OUTCOMES.iter().find(|outcome| outcome.name == self.setup.inputs.word(&FAILURE));
 
-        let artha = [PERSONA.name, DEEDS.name, FATE.name];
+        let artha = ["persona", "deeds", "fate"];
         artha.into_iter().for_each(|name| b.protect(name));
         let ([persona, deeds, fate], fate_spent, was_tested) = (b.names(artha), b.named("fate_spent"), b.hold(false));
         b.between_attempts(|b| {
@@ -143,7 +143,7 @@ impl Enchantment<'_> {
         let [rolled, misses] = b.roll_reading("Enchanting", pool, [Part::Total, Part::Misses]);
         b.set(successes, rolled);
         if self.setup.inputs.flag(&FATE) {
-            let fate = b.named(FATE.name);
+            let fate = b.named(&FATE.name);
             b.when(successes.is_under(self.obstacle).and(misses.exceeds(0)).and(fate), |b| {
                 b.set_named("fate_spent", 1);
                 let again = b.roll("Fate rerolls a die", shaded(self.setup, 1));

@@ -2,12 +2,12 @@
 
 use super::tables::{CONSTANTS, IMBUINGS};
 use super::test::{BONUS_DICE, DICE, ENCHANTER, ENCHANTING, LINK, SUCCESSES, after_link, linked_test, shaded};
-use crate::games::{Attempt, Field, Setup, Shape, Value};
+use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, Value, joined};
 use crate::problem::Result;
 use crate::procedure::{Builder, Clock, Kind, Metric, Operand, Outcome, Role, Step, Sum};
 
-const IMBUING: Shape = Shape::Row(&IMBUINGS);
-const EFFECTS: Field = Field::new("effects", Shape::list(&IMBUING), "What to imbue: one effect or more.");
+const IMBUING: Shape = Shape::row(&IMBUINGS);
+const EFFECTS: Field = Field::new("effects", Shape::list(const { &IMBUING }), "What to imbue: one effect or more.");
 const COMPLEMENTARY_DICE: Field =
     Field::number("complementary_dice", 0..=500, "The pool of the skill that prepares the item.").of_character();
 const CAREFULLY: Field = Field::flag("carefully", false, "Whether to take longer, for +1D.").spent();
@@ -21,28 +21,30 @@ const IMBUE: Step =
 const PARTLY_IMBUED: Outcome = Outcome::new("partly_imbued", Kind::Flawed, "Only some of the effects take.");
 const FAILED: Outcome = Outcome::new("failed", Kind::Failure, "None of the effects takes.");
 
-pub static ATTEMPT: Attempt = Attempt {
-    name: "burning-wheel/imbuing",
-    summary: "Imbue an ordinary thing with brief effects.",
-    inputs: &[ENCHANTER, &[EFFECTS, COMPLEMENTARY_DICE, CAREFULLY]],
-    tables: &[&IMBUINGS, &CONSTANTS],
-    figures: &[DICE],
-    steps: &[PREPARE, IMBUE],
-    outcomes: &[PARTLY_IMBUED, FAILED],
-    metrics: &[&[
-        Metric::new("imbued", "effects", "Effects that took.").playing(Role::Potency),
-        Metric::time("hours", Clock::Hours, "Time spent."),
-        Metric::new(
-            "extra_successes",
-            "successes",
-            "Successes over the obstacles, to spend on working quickly or patiently.",
-        )
-        .wanted(),
-    ]],
-    example: "enchanting = 5\ncomplementary_dice = 4\neffects = [\"advantage\"]\ncarefully = false",
-    build,
-    ..Attempt::PLAIN
-};
+pub fn attempt() -> Attempt {
+    Attempt {
+        name: "burning-wheel/imbuing".into(),
+        summary: "Imbue an ordinary thing with brief effects.".into(),
+        inputs: joined(&[ENCHANTER, &[EFFECTS, COMPLEMENTARY_DICE, CAREFULLY]]),
+        tables: Table::all(&[&IMBUINGS, &CONSTANTS]),
+        figures: vec![DICE],
+        steps: vec![PREPARE, IMBUE],
+        outcomes: vec![PARTLY_IMBUED, FAILED],
+        metrics: joined(&[&[
+            Metric::new("imbued", "effects", "Effects that took.").playing(Role::Potency),
+            Metric::time("hours", Clock::Hours, "Time spent."),
+            Metric::new(
+                "extra_successes",
+                "successes",
+                "Successes over the obstacles, to spend on working quickly or patiently.",
+            )
+            .wanted(),
+        ]]),
+        example: "enchanting = 5\ncomplementary_dice = 4\neffects = [\"advantage\"]\ncarefully = false".into(),
+        rules: Rules::BuiltIn(build),
+        ..Attempt::default()
+    }
+}
 
 fn build(setup: &Setup, b: &mut Builder) -> Result<()> {
     let Setup { inputs, tables, .. } = setup;
@@ -54,7 +56,7 @@ fn build(setup: &Setup, b: &mut Builder) -> Result<()> {
     let hours_each =
         tables.value(b, &CONSTANTS, if inputs.flag(&CAREFULLY) { "careful_hours" } else { "imbuing_hours" })?;
     let [hours, imbued, extra_successes, complementary] =
-        b.names(["hours", "imbued", "extra_successes", COMPLEMENTARY_DICE.name]);
+        b.names(["hours", "imbued", "extra_successes", &COMPLEMENTARY_DICE.name]);
 
     for effect in effects.iter().filter_map(Value::word) {
         let obstacle = tables.value(b, &IMBUINGS, effect)?;

@@ -9,5 +9,6 @@ mod test;
 
 use super::Game;
 
-pub static GAME: Game =
-    Game { name: "burning-wheel", title: "Burning Wheel", attempts: &[&enchantment::ATTEMPT, &imbuing::ATTEMPT] };
+pub fn game() -> Game {
+    Game::new("burning-wheel", "Burning Wheel", [enchantment::attempt(), imbuing::attempt()])
+}

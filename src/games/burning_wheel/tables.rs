@@ -1,5 +1,7 @@
 //! Burning Wheel's price lists.
 
+use std::borrow::Cow::Borrowed;
+
 use crate::games::Cell::{self, BuiltIn, Flag, Number};
 use crate::games::table::row;
 use crate::games::{Column, Table};
@@ -19,11 +21,13 @@ const ITEM: Cell = Cell::text("item");
 const FIXED: Cell = Flag(true);
 
 pub static EFFECTS: Table = Table {
-    name: "effects",
-    help: "What the item does. A formula here can also read the effect's own keys; a list gives a price for each `amount`.",
-    columns: &[OB, DICE, TARGET, DEVICE, MOST],
+    name: Borrowed("effects"),
+    help: Borrowed(
+        "What the item does. A formula here can also read the effect's own keys; a list gives a price for each `amount`.",
+    ),
+    columns: Borrowed(&[OB, DICE, TARGET, DEVICE, MOST]),
     is_open: true,
-    rows: &[
+    rows: Borrowed(&[
         row!("make_magic", [Number(1), NONE, ITEM], "Makes the wielder's tests open-ended."),
         row!("advantage", [Cell::by_amount(&[2, 3, 4, 6, 10])], ""),
         row!("obstacle", [Cell::by_amount(&[1, 2, 3, 5, 9])], ""),
@@ -51,15 +55,15 @@ pub static EFFECTS: Table = Table {
         row!("vitality", [Number(2), NONE, ITEM, FIXED], "With `mobility`, a homunculus."),
         row!("empathy", [Cell::by_amount(&[2, 3, 5]), NONE, ITEM, FIXED], ""),
         row!("psychic", [Cell::by_amount(&[1, 2, 3]), NONE, ITEM, FIXED], ""),
-    ],
+    ]),
 };
 
 pub static TARGETS: Table = Table {
-    name: "targets",
-    help: "Whom an effect touches; paid for each effect.",
-    columns: &[OB, DICE],
+    name: Borrowed("targets"),
+    help: Borrowed("Whom an effect touches; paid for each effect."),
+    columns: Borrowed(&[OB, DICE]),
     is_open: true,
-    rows: &[
+    rows: Borrowed(&[
         row!("item", [NONE, Number(1)], ""),
         row!("wielder", [NONE], ""),
         row!("single", [Number(1)], ""),
@@ -71,15 +75,15 @@ pub static TARGETS: Table = Table {
         row!("mountain", [Number(8)], ""),
         row!("biome", [Number(9)], ""),
         row!("continent", [Number(10)], ""),
-    ],
+    ]),
 };
 
 pub static DURATIONS: Table = Table {
-    name: "durations",
-    help: "How long the item keeps its magic.",
-    columns: &[OB, DICE],
+    name: Borrowed("durations"),
+    help: Borrowed("How long the item keeps its magic."),
+    columns: Borrowed(&[OB, DICE]),
     is_open: true,
-    rows: &[
+    rows: Borrowed(&[
         row!("condition", [NONE, Number(2)], ""),
         row!("session", [NONE, Number(2)], ""),
         row!("first_use", [NONE, Number(1)], "One use."),
@@ -88,87 +92,88 @@ pub static DURATIONS: Table = Table {
         row!("arc", [Number(2)], ""),
         row!("campaign", [Number(3)], ""),
         row!("forever", [Number(4)], ""),
-    ],
+    ]),
 };
 
 pub static EXTERNAL_DURATIONS: Table = Table {
-    name: "external_durations",
-    help: "How long an effect on others lasts; paid once, and only if some target adds Ob.",
-    columns: &[OB, DICE],
+    name: Borrowed("external_durations"),
+    help: Borrowed("How long an effect on others lasts; paid once, and only if some target adds Ob."),
+    columns: Borrowed(&[OB, DICE]),
     is_open: true,
-    rows: &[
+    rows: Borrowed(&[
         row!("instant", [NONE, Number(1)], ""),
         row!("scene", [NONE], ""),
         row!("session", [Number(1)], ""),
         row!("arc", [Number(2)], ""),
         row!("campaign", [Number(3)], ""),
         row!("forever", [Number(4)], ""),
-    ],
+    ]),
 };
 
 pub static TRIGGERS: Table = Table {
-    name: "triggers",
-    help: "What sets an effect off; each one in use is paid once.",
-    columns: &[OB, DICE],
+    name: Borrowed("triggers"),
+    help: Borrowed("What sets an effect off; each one in use is paid once."),
+    columns: Borrowed(&[OB, DICE]),
     is_open: true,
-    rows: &[
+    rows: Borrowed(&[
         row!("ritual", [NONE, Number(2)], "The wielder tests `ritual_dice`."),
         row!("condition", [NONE, Number(1)], "").also(&["somatic", "verbal", "material"]),
         row!("none", [NONE], ""),
         row!("thought", [Number(1)], ""),
-    ],
+    ]),
 };
 
 pub static ANTECEDENTS: Table = Table {
-    name: "antecedents",
-    help: "The kind of trait that the magic is drawn from.",
-    columns: &[OB, DICE, IDENTIFY_OB],
+    name: Borrowed("antecedents"),
+    help: Borrowed("The kind of trait that the magic is drawn from."),
+    columns: Borrowed(&[OB, DICE, IDENTIFY_OB]),
     is_open: true,
-    rows: &[
+    rows: Borrowed(&[
         row!("cosmetic", [NONE, NONE, Number(1)], ""),
         row!("call_on", [NONE, Number(1), Number(2)], ""),
         row!("die", [Number(-1), NONE, Number(3)], ""),
-    ],
+    ]),
 };
 
 pub static QUANTITIES: Table = Table {
-    name: "quantities",
-    help: "How many items are made at once.",
-    columns: &[OB, DICE, ITEMS, ITEM_DICE],
+    name: Borrowed("quantities"),
+    help: Borrowed("How many items are made at once."),
+    columns: Borrowed(&[OB, DICE, ITEMS, ITEM_DICE]),
     is_open: true,
-    rows: &[
+    rows: Borrowed(&[
         row!("unique", [NONE, NONE, Number(1)], ""),
         row!("numbered", [Number(3), NONE, NONE, Number(2)], "The number is assumed.").assumed(),
         row!("horde", [Number(5), NONE, Number(50)], ""),
         row!("hundreds", [Number(7), NONE, Number(200)], "The number is assumed.").assumed(),
-    ],
+    ]),
 };
 
 pub static IMBUINGS: Table = Table {
-    name: "imbuings",
-    help: "What can be imbued.",
-    columns: &[Column::number("ob", 1..=100, "The obstacle.").priced(Better::Less)],
+    name: Borrowed("imbuings"),
+    help: Borrowed("What can be imbued."),
+    columns: Borrowed(&[Column::number("ob", 1..=100, "The obstacle.").priced(Better::Less)]),
     is_open: true,
-    rows: &[
+    rows: Borrowed(&[
         row!("advantage", [Number(3)], ""),
         row!("open_ended", [Number(4)], ""),
         row!("penalty_1", [Number(3)], ""),
         row!("penalty_2", [Number(4)], ""),
         row!("penalty_3", [Number(5)], ""),
-    ],
+    ]),
 };
 
-pub static CONSTANTS: Table = Table {
-    rows: &[
-        row!("named_vessel_dice", [Number(1)], "Dice for a named vessel."),
-        row!("rechargeable_ob", [Number(1)], "Ob for a rechargeable item."),
-        row!("modular_ob", [Number(1)], "Ob for a modular item."),
-        row!("abandon_margin", [Number(5)], "The margin of failure at which the work is abandoned."),
-        row!("abandon_days", [Number(3)], "Days spent on abandoned work (assumed).").assumed(),
-        row!("ritual_ob", [Number(2)], "The obstacle of a ritual trigger."),
-        row!("most_uses", [Number(100)], "Where counting uses stops.").at_least(1),
-        row!("imbuing_hours", [Number(4)], "Hours to imbue one effect (assumed).").assumed(),
-        row!("careful_hours", [Number(6)], "Hours to imbue one effect carefully."),
-    ],
-    ..Table::CONSTANTS
-};
+pub static CONSTANTS: Table = Table::constants(
+    const {
+        &[
+            row!("named_vessel_dice", [Number(1)], "Dice for a named vessel."),
+            row!("rechargeable_ob", [Number(1)], "Ob for a rechargeable item."),
+            row!("modular_ob", [Number(1)], "Ob for a modular item."),
+            row!("abandon_margin", [Number(5)], "The margin of failure at which the work is abandoned."),
+            row!("abandon_days", [Number(3)], "Days spent on abandoned work (assumed).").assumed(),
+            row!("ritual_ob", [Number(2)], "The obstacle of a ritual trigger."),
+            row!("most_uses", [Number(100)], "Where counting uses stops.").at_least(1),
+            row!("imbuing_hours", [Number(4)], "Hours to imbue one effect (assumed).").assumed(),
+            row!("careful_hours", [Number(6)], "Hours to imbue one effect carefully."),
+        ]
+    },
+);

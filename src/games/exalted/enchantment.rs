@@ -2,14 +2,14 @@
 
 use super::tables::{COMPONENTS, CONSTANTS, POWERS, SUCCESSES};
 use crate::dice::{Dice, Part};
-use crate::games::{Attempt, Field, Setup, Shape};
+use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, joined};
 use crate::problem::Result;
 use crate::procedure::{Builder, Clock, Expr, Figure, Kind, Metric, Operand, Outcome, Role, Step, Sum, Var};
 
 const INTELLIGENCE: Field = Field::number("intelligence", 1..=50, "Intelligence, for the daily rolls.").of_character();
 const WITS: Field = Field::number("wits", 1..=50, "Wits, for the seal and any rescue.").of_character();
 const OCCULT: Field = Field::number("occult", 0..=50, "The Occult ability.").of_character();
-const POWER: Field = Field::new("power", Shape::Row(&POWERS), "How strong the enchantment is.");
+const POWER: Field = Field::new("power", Shape::row(&POWERS), "How strong the enchantment is.");
 const EXCEPTIONAL: Field = Field::flag("exceptional", false, "Whether the item is of exceptional make.");
 const SELF_MADE: Field = Field::flag("self_made", false, "Whether the enchanter made the item.");
 const BONUS_DICE: Field =
@@ -46,10 +46,12 @@ const ROLL: Step = Step::new("roll", "The day's roll, before anything follows fr
         ("successes", "Successes on the last roll, with any from Willpower."),
         ("ones", "Its dice that showed 1."),
     ])
-    .part_of(&DAY);
+    .part_of("day")
+    .repeated();
 const BOTCH: Step =
     Step::new("botch", "Only on a botched day: the item is destroyed. The run of failures stays as it is.")
-        .part_of(&DAY);
+        .part_of("day")
+        .repeated();
 const RESCUE: Step = Step::new("rescue", "After three failed days in a row: try to save the item.").repeated();
 const SEAL: Step = Step::new("seal", "Once there are enough successes: make the magic last.");
 
@@ -59,32 +61,35 @@ const ABANDONED: Outcome = Outcome::new("abandoned", Kind::Failure, "Three bad d
 const DESTROYED: Outcome = Outcome::new("destroyed", Kind::Disaster, "Three bad days end the work and the item.");
 const UNSEALED: Outcome = Outcome::new("unsealed", Kind::Flawed, "The magic lasts only a year and a day.");
 
-pub static ATTEMPT: Attempt = Attempt {
-    name: "exalted/enchantment",
-    summary: "Enchant an item over days of work, then seal it.",
-    inputs: &[
-        &[INTELLIGENCE, WITS, OCCULT, POWER, EXCEPTIONAL, SELF_MADE, BONUS_DICE, SEAL_BONUS_DICE],
-        &[WILLPOWER_DAYS, SEAL_WILLPOWER, DAYS_AVAILABLE, PROGRESS, FAILED_DAYS],
-    ],
-    rulings: &[SEAL_COUNT],
-    tables: &[&POWERS, &CONSTANTS],
-    figures: &[DICE, SEAL_DICE, SUCCESSES_NEEDED, SEAL_DIFFICULTY],
-    steps: &[DAY, ROLL, BOTCH, RESCUE, SEAL],
-    outcomes: &[BOTCHED, UNRAVELLED, ABANDONED, DESTROYED, UNSEALED],
-    metrics: &[&[
-        Metric::new("seal_margin", "successes", "Successes on the seal that count towards its years.")
-            .playing(Role::Potency),
-        Metric::new("willpower", "Willpower", "Willpower spent.").playing(Role::Drain),
-        Metric::new("seal_years", "years", "How long the magic lasts; 1 for a margin of 0 (assumed).")
-            .playing(Role::Duration),
-        Metric::time("days", Clock::Days, "Days worked, from now."),
-        Metric::new("quirks", "quirks", "Oddities picked up from two failed days in a row.").unwanted(),
-    ]],
-    carries: &[PROGRESS, FAILED_DAYS],
-    example: "intelligence = 4\nwits = 3\noccult = 4\npower = \"moderate\"\nself_made = true\nseal_willpower = 0",
-    build,
-    ..Attempt::PLAIN
-};
+pub fn attempt() -> Attempt {
+    Attempt {
+        name: "exalted/enchantment".into(),
+        summary: "Enchant an item over days of work, then seal it.".into(),
+        inputs: joined(&[
+            &[INTELLIGENCE, WITS, OCCULT, POWER, EXCEPTIONAL, SELF_MADE, BONUS_DICE, SEAL_BONUS_DICE],
+            &[WILLPOWER_DAYS, SEAL_WILLPOWER, DAYS_AVAILABLE, PROGRESS, FAILED_DAYS],
+        ]),
+        rulings: vec![SEAL_COUNT],
+        tables: Table::all(&[&POWERS, &CONSTANTS]),
+        figures: vec![DICE, SEAL_DICE, SUCCESSES_NEEDED, SEAL_DIFFICULTY],
+        steps: vec![DAY, ROLL, BOTCH, RESCUE, SEAL],
+        outcomes: vec![BOTCHED, UNRAVELLED, ABANDONED, DESTROYED, UNSEALED],
+        metrics: joined(&[&[
+            Metric::new("seal_margin", "successes", "Successes on the seal that count towards its years.")
+                .playing(Role::Potency),
+            Metric::new("willpower", "Willpower", "Willpower spent.").playing(Role::Drain),
+            Metric::new("seal_years", "years", "How long the magic lasts; 1 for a margin of 0 (assumed).")
+                .playing(Role::Duration),
+            Metric::time("days", Clock::Days, "Days worked, from now."),
+            Metric::new("quirks", "quirks", "Oddities picked up from two failed days in a row.").unwanted(),
+        ]]),
+        carries: vec![PROGRESS, FAILED_DAYS],
+        example: "intelligence = 4\nwits = 3\noccult = 4\npower = \"moderate\"\nself_made = true\nseal_willpower = 0"
+            .into(),
+        rules: Rules::BuiltIn(build),
+        ..Attempt::default()
+    }
+}
 
 /// Ten-sided dice that succeed on 7 or more, and twice on 10.
 fn pool(dice: Var) -> Dice<Expr> {

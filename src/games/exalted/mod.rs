@@ -5,4 +5,6 @@ mod tables;
 
 use super::Game;
 
-pub static GAME: Game = Game { name: "exalted", title: "Exalted", attempts: &[&enchantment::ATTEMPT] };
+pub fn game() -> Game {
+    Game::new("exalted", "Exalted", [enchantment::attempt()])
+}

@@ -1,5 +1,7 @@
 //! Exalted's levels of power and constants.
 
+use std::borrow::Cow::Borrowed;
+
 use crate::games::Cell::{self, Number};
 use crate::games::table::row;
 use crate::games::{Column, Table};
@@ -10,25 +12,26 @@ pub const SUCCESSES: Column =
 pub const COMPONENTS: Column = Column::text("components", "", "The unusual components that it calls for.");
 
 pub static POWERS: Table = Table {
-    name: "powers",
-    help: "How strong the enchantment is.",
-    columns: &[SUCCESSES, COMPONENTS],
+    name: Borrowed("powers"),
+    help: Borrowed("How strong the enchantment is."),
+    columns: Borrowed(&[SUCCESSES, COMPONENTS]),
     is_open: true,
-    rows: &[
+    rows: Borrowed(&[
         row!("low", [Number(10), Cell::text("at most one")], ""),
         row!("moderate", [Number(20), Cell::text("one or two")], "").also(&["medium"]),
         row!("high", [Number(40), Cell::text("two to four")], ""),
-    ],
+    ]),
 };
 
-pub static CONSTANTS: Table = Table {
-    rows: &[
-        row!("base_successes", [Number(20)], "Successes that any enchantment needs."),
-        row!("exceptional", [Number(5)], "Successes saved by an exceptional item."),
-        row!("self_made", [Number(5)], "Successes saved by having made the item."),
-        row!("seal_divisor", [Number(10)], "Successes needed for each point of the seal's difficulty.").at_least(1),
-        row!("years_per_success", [Number(50)], "Years that each point of the seal's margin lasts."),
-        row!("rescue_difficulty", [Number(3)], "Successes that save the item when the work collapses."),
-    ],
-    ..Table::CONSTANTS
-};
+pub static CONSTANTS: Table = Table::constants(
+    const {
+        &[
+            row!("base_successes", [Number(20)], "Successes that any enchantment needs."),
+            row!("exceptional", [Number(5)], "Successes saved by an exceptional item."),
+            row!("self_made", [Number(5)], "Successes saved by having made the item."),
+            row!("seal_divisor", [Number(10)], "Successes needed for each point of the seal's difficulty.").at_least(1),
+            row!("years_per_success", [Number(50)], "Years that each point of the seal's margin lasts."),
+            row!("rescue_difficulty", [Number(3)], "Successes that save the item when the work collapses."),
+        ]
+    },
+);

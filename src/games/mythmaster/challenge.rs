@@ -71,7 +71,7 @@ impl Challenge {
 
 impl<'a> Workshop<'a> {
     pub fn new(setup: &'a Setup, b: &mut Builder) -> Result<Self> {
-        Ok(Self { setup, enchanting: b.named(ENCHANTING.name), target: setup.tables.value(b, &CONSTANTS, "target")? })
+        Ok(Self { setup, enchanting: b.named(&ENCHANTING.name), target: setup.tables.value(b, &CONSTANTS, "target")? })
     }
 
     pub fn constant(&self, b: &mut Builder, name: &str) -> Result<i32> {

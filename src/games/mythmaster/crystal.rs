@@ -2,31 +2,33 @@
 
 use super::challenge::{self, Challenge, ENCHANTING, EXPLODED, NAMES, Workshop};
 use super::tables::{CONCENTRATION, CONSTANTS};
-use crate::games::{Attempt, Field, Setup, Shape};
+use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, joined};
 use crate::problem::Result;
 use crate::procedure::{Builder, Expr, Kind, Metric, Operand, Outcome, Role, Step};
 
-const BONUS: Field = Field::new("bonus", Shape::Level(&CONCENTRATION), "The crystal's bonus.");
+const BONUS: Field = Field::new("bonus", Shape::level(&CONCENTRATION), "The crystal's bonus.");
 pub const CRYSTAL: Step =
     Step::new("crystal", "Spend the time and concentration on a gem, and roll Enchanting.").exposing(NAMES);
 const PLAIN_GEM: Outcome = Outcome::new("plain_gem", Kind::Failure, "The gem stays an ordinary gem.");
 
-pub static ATTEMPT: Attempt = Attempt {
-    name: "mythmaster/crystal",
-    summary: "Turn a gem into a focus crystal.",
-    inputs: &[&[ENCHANTING, BONUS]],
-    rulings: challenge::RULINGS,
-    tables: &[&CONCENTRATION, &CONSTANTS],
-    steps: &[CRYSTAL],
-    outcomes: &[PLAIN_GEM, EXPLODED],
-    metrics: &[
-        &[Metric::new("supply", "points", "The concentration that it supplies.").playing(Role::Potency)],
-        challenge::METRICS,
-    ],
-    example: "enchanting = 12\nbonus = 5",
-    build,
-    ..Attempt::PLAIN
-};
+pub fn attempt() -> Attempt {
+    Attempt {
+        name: "mythmaster/crystal".into(),
+        summary: "Turn a gem into a focus crystal.".into(),
+        inputs: joined(&[&[ENCHANTING, BONUS]]),
+        rulings: challenge::RULINGS.to_vec(),
+        tables: Table::all(&[&CONCENTRATION, &CONSTANTS]),
+        steps: vec![CRYSTAL],
+        outcomes: vec![PLAIN_GEM, EXPLODED],
+        metrics: joined(&[
+            &[Metric::new("supply", "points", "The concentration that it supplies.").playing(Role::Potency)],
+            challenge::METRICS,
+        ]),
+        example: "enchanting = 12\nbonus = 5".into(),
+        rules: Rules::BuiltIn(build),
+        ..Attempt::default()
+    }
+}
 
 /// A crystal to be made.
 #[derive(Clone, Copy)]

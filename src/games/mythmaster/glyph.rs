@@ -2,11 +2,11 @@
 
 use super::challenge::{self, ENCHANTING, NAMES, RUINED, Workshop};
 use super::tables::{CONCENTRATION, CONSTANTS};
-use crate::games::{Attempt, Field, Shape};
+use crate::games::{Attempt, Field, Rules, Shape, Table, joined};
 use crate::problem::Result;
 use crate::procedure::{Builder, Expr, Kind, Metric, Outcome, Role, Step};
 
-const BONUS: Field = Field::new("bonus", Shape::Level(&CONCENTRATION), "The glyph's bonus.");
+const BONUS: Field = Field::new("bonus", Shape::level(&CONCENTRATION), "The glyph's bonus.");
 pub const BASE_ITEM_MINUTES: Field =
     Field::number("base_item_minutes", 1..=10_000_000, "How long the base item took to craft.");
 
@@ -14,21 +14,23 @@ pub const GLYPH: Step = Step::new("glyph", "Spend the time and concentration, an
 pub const DESTROYED: Outcome = Outcome::new("destroyed", Kind::Disaster, "The glyph destroys the item.");
 pub const FINAL_BONUS: Metric = Metric::new("final_bonus", "", "The glyph's bonus, with any from a critical.").wanted();
 
-pub static ATTEMPT: Attempt = Attempt {
-    name: "mythmaster/glyph",
-    summary: "Inscribe a glyph that gives an item a bonus.",
-    inputs: &[&[ENCHANTING, BONUS, BASE_ITEM_MINUTES]],
-    rulings: challenge::RULINGS,
-    tables: &[&CONCENTRATION, &CONSTANTS],
-    steps: &[GLYPH],
-    outcomes: &[RUINED, DESTROYED],
-    metrics: &[&[FINAL_BONUS.playing(Role::Potency)], challenge::METRICS],
-    example: "enchanting = 12\nbonus = 2\nbase_item_minutes = 640",
-    build: |setup, b| {
-        Workshop::new(setup, b)?.glyph(b, setup.inputs.number(&BONUS), setup.inputs.number(&BASE_ITEM_MINUTES))
-    },
-    ..Attempt::PLAIN
-};
+pub fn attempt() -> Attempt {
+    Attempt {
+        name: "mythmaster/glyph".into(),
+        summary: "Inscribe a glyph that gives an item a bonus.".into(),
+        inputs: joined(&[&[ENCHANTING, BONUS, BASE_ITEM_MINUTES]]),
+        rulings: challenge::RULINGS.to_vec(),
+        tables: Table::all(&[&CONCENTRATION, &CONSTANTS]),
+        steps: vec![GLYPH],
+        outcomes: vec![RUINED, DESTROYED],
+        metrics: joined(&[&[FINAL_BONUS.playing(Role::Potency)], challenge::METRICS]),
+        example: "enchanting = 12\nbonus = 2\nbase_item_minutes = 640".into(),
+        rules: Rules::BuiltIn(|setup, b| {
+            Workshop::new(setup, b)?.glyph(b, setup.inputs.number(&BONUS), setup.inputs.number(&BASE_ITEM_MINUTES))
+        }),
+        ..Attempt::default()
+    }
+}
 
 impl Workshop<'_> {
     pub fn glyph(&self, b: &mut Builder, bonus: i32, base_item_minutes: i32) -> Result<()> {

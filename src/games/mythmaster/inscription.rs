@@ -2,12 +2,12 @@
 
 use super::challenge::{self, ENCHANTING, EXPLODED, GRADE, NAMES, NATURAL, PASSED, RUINED, Workshop};
 use super::tables::{ACTIONS, CONCENTRATION, CONSTANTS, SCROLL_PRICES, UP_TO};
-use crate::games::{Attempt, Field, Setup, Shape};
+use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, joined};
 use crate::problem::Result;
 use crate::procedure::{Builder, Expr, Figure, Kind, Metric, Operand, Outcome, Role, Step};
 
 const SPELL_SKILL: Field = Field::number("spell_skill", -20..=100, "The skill in this spell.").of_character();
-pub const POWER: Field = Field::new("power", Shape::Level(&CONCENTRATION), "The spell's Power.");
+pub const POWER: Field = Field::new("power", Shape::level(&CONCENTRATION), "The spell's Power.");
 const SCROLL_PRICE: Field = Field::number(
     "scroll_price",
     1..=10_000_000,
@@ -36,20 +36,22 @@ pub const METRICS: &[Metric] = &[
     Metric::new("actions", "actions", "The actions that each casting takes.").unwanted(),
 ];
 
-pub static ATTEMPT: Attempt = Attempt {
-    name: "mythmaster/inscription",
-    summary: "Inscribe a spell in an item.",
-    inputs: &[INPUTS],
-    rulings: challenge::RULINGS,
-    tables: &[&CONCENTRATION, &ACTIONS, &SCROLL_PRICES, &CONSTANTS],
-    figures: &[LIST_PRICE],
-    steps: &[CAST, FINISH],
-    outcomes: &[RUINED, MISCAST, EXPLODED],
-    metrics: &[METRICS, challenge::METRICS],
-    example: "enchanting = 13\nspell_skill = 14\npower = 2",
-    build,
-    ..Attempt::PLAIN
-};
+pub fn attempt() -> Attempt {
+    Attempt {
+        name: "mythmaster/inscription".into(),
+        summary: "Inscribe a spell in an item.".into(),
+        inputs: joined(&[INPUTS]),
+        rulings: challenge::RULINGS.to_vec(),
+        tables: Table::all(&[&CONCENTRATION, &ACTIONS, &SCROLL_PRICES, &CONSTANTS]),
+        figures: vec![LIST_PRICE],
+        steps: vec![CAST, FINISH],
+        outcomes: vec![RUINED, MISCAST, EXPLODED],
+        metrics: joined(&[METRICS, challenge::METRICS]),
+        example: "enchanting = 13\nspell_skill = 14\npower = 2".into(),
+        rules: Rules::BuiltIn(build),
+        ..Attempt::default()
+    }
+}
 
 fn build(setup: &Setup, b: &mut Builder) -> Result<()> {
     let workshop = Workshop::new(setup, b)?;
@@ -78,10 +80,10 @@ impl<'a> Inscription<'a> {
             _ => inputs.needed(&SCROLL_PRICE, &format!("a spell of Power {power}"))?,
         };
         let list_price = b.figure(&LIST_PRICE, Expr::from(price) * power)?.into();
-        b.named(SPELL_SKILL.name);
+        b.named(&SPELL_SKILL.name);
 
         let (casting_power, mut concentration_to_cast) = (b.named("casting_power"), Expr::from(0));
-        for level in tables.levels(&CONCENTRATION) {
+        for level in tables.levels(&CONCENTRATION.name) {
             concentration_to_cast =
                 casting_power.reaches(level).pick(workshop.concentration(b, level)?, concentration_to_cast);
         }
@@ -96,7 +98,7 @@ impl<'a> Inscription<'a> {
         let concentration = self.workshop.concentration(b, power)?;
         let [minutes_each, plain, per_grade] =
             setup.tables.constants(b, &CONSTANTS, ["minutes_per_price", "effectiveness", "critical_effectiveness"])?;
-        let [spell_skill, cast_effectiveness] = b.names([SPELL_SKILL.name, "cast_effectiveness"]);
+        let [spell_skill, cast_effectiveness] = b.names([&SPELL_SKILL.name, "cast_effectiveness"]);
 
         b.step(&CAST, |b| {
             Workshop::spend(b, self.list_price.clone() * minutes_each, concentration);

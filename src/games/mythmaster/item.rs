@@ -5,7 +5,7 @@ use super::crystal::{self, Crystal};
 use super::glyph::{self, DESTROYED, FINAL_BONUS, GLYPH};
 use super::inscription::{self, CAST, FINISH, Inscription, MISCAST, POWER};
 use super::tables::CONCENTRATION;
-use crate::games::{Attempt, Field, Setup, Shape, Values};
+use crate::games::{Attempt, Field, Rules, Setup, Shape, Values, joined};
 use crate::problem::Result;
 use crate::procedure::{Builder, Kind, Metric, Operand, Outcome, Step, Var};
 use crate::words::{counted, listed};
@@ -20,10 +20,10 @@ fn has_crystals(inputs: &Values) -> bool {
 const GLYPH_BONUS: Field =
     Field::number("glyph_bonus", 0..=100, "The bonus of a glyph made first, up to 8; 0 for none.").or(0);
 const BASE_ITEM_MINUTES: Field = glyph::BASE_ITEM_MINUTES.optional().only_if(|inputs| inputs.number(&GLYPH_BONUS) > 0);
-const BONUS: Shape = Shape::Level(&CONCENTRATION);
+const BONUS: Shape = Shape::level(&CONCENTRATION);
 const CRYSTALS: Field = Field::new(
     "crystals",
-    Shape::List { of: &BONUS, or_word: Some("full") },
+    Shape::List { of: const { &BONUS }, or_word: Some("full") },
     "Each crystal's bonus, or `full` for just enough to power the spell.",
 )
 .or_empty();
@@ -46,22 +46,13 @@ const BINDING_EXPLOSION: Outcome =
     Outcome::new("binding_explosion", Kind::Disaster, "A crystal explodes as it is set.");
 const INERT: Outcome = Outcome::new("inert", Kind::Flawed, "An instant spell is left without the power to go off.");
 
-pub static ATTEMPT: Attempt = Attempt {
-    name: "mythmaster/item",
-    summary: "The whole job: any glyph, the spell, and its crystals made and bound.",
-    inputs: &[inscription::INPUTS, &[GLYPH_BONUS, BASE_ITEM_MINUTES, CRYSTALS, CRAFTING, SPARE_GEMS, INSTANT]],
-    steps: &[GLYPH, CAST, FINISH, CRYSTAL, BIND, POWER_UP],
-    outcomes: &[RUINED, DESTROYED, MISCAST, EXPLODED, NO_CRYSTAL, BINDING_EXPLOSION, INERT],
-    metrics: &[
+pub fn attempt() -> Attempt {
+    Attempt { name: "mythmaster/item".into(), summary: "The whole job: any glyph, the spell, and its crystals made and bound.".into(), inputs: joined(&[inscription::INPUTS, &[GLYPH_BONUS, BASE_ITEM_MINUTES, CRYSTALS, CRAFTING, SPARE_GEMS, INSTANT]]), steps: vec![GLYPH, CAST, FINISH, CRYSTAL, BIND, POWER_UP], outcomes: vec![RUINED, DESTROYED, MISCAST, EXPLODED, NO_CRYSTAL, BINDING_EXPLOSION, INERT], metrics: joined(&[
         inscription::METRICS,
         challenge::METRICS,
         &[FINAL_BONUS, Metric::new("gems_lost", "gems", "Gems that failed.").unwanted()],
-    ],
-    carries: &[SPARE_GEMS],
-    example: "enchanting = 16\nspell_skill = 15\ncrafting = 12\npower = 6\nscroll_price = 3000\ncrystals = [8, 5]\nspare_gems = 1",
-    build,
-    ..inscription::ATTEMPT
-};
+    ]), carries: vec![SPARE_GEMS], example: "enchanting = 16\nspell_skill = 15\ncrafting = 12\npower = 6\nscroll_price = 3000\ncrystals = [8, 5]\nspare_gems = 1".into(), rules: Rules::BuiltIn(build), ..inscription::attempt() }
+}
 
 /// The bonus of each crystal to make, for a spell that takes this much concentration.
 fn crystal_bonuses(inputs: &Values, concentration: i32) -> Result<Vec<i32>> {
@@ -90,11 +81,11 @@ fn build(setup: &Setup, b: &mut Builder) -> Result<()> {
         inputs.needed(&CRAFTING, "binding a crystal")?;
         b.note(format!("Crystals: {}.", listed(bonuses.iter().map(|bonus| format!("+{bonus}")), "and")));
     }
-    let crafting = inputs.get(&CRAFTING).map(|_| b.named(CRAFTING.name));
+    let crafting = inputs.get(&CRAFTING).map(|_| b.named(&CRAFTING.name));
 
     let glyph_bonus = inputs.number(&GLYPH_BONUS);
     if glyph_bonus > 0 {
-        if !setup.tables.levels(&CONCENTRATION).contains(&glyph_bonus) {
+        if !setup.tables.levels(&CONCENTRATION.name).contains(&glyph_bonus) {
             let rule = format!("there is no glyph of +{glyph_bonus} in the table `concentration`");
             return Err(GLYPH_BONUS.refused(rule, "use 8 or less"));
         }
@@ -116,7 +107,7 @@ fn build(setup: &Setup, b: &mut Builder) -> Result<()> {
 }
 
 fn make(workshop: &Workshop, b: &mut Builder, crystal: Crystal) {
-    let [passed, gems_lost, spare_gems] = b.names(["passed", "gems_lost", SPARE_GEMS.name]);
+    let [passed, gems_lost, spare_gems] = b.names(["passed", "gems_lost", &SPARE_GEMS.name]);
     b.repeat(|b, made| {
         b.step(&CRYSTAL, |b| {
             crystal.make(workshop, b);

@@ -9,8 +9,10 @@ mod tables;
 
 use super::Game;
 
-pub static GAME: Game = Game {
-    name: "mythmaster",
-    title: "Mythmaster",
-    attempts: &[&glyph::ATTEMPT, &inscription::ATTEMPT, &crystal::ATTEMPT, &item::ATTEMPT],
-};
+pub fn game() -> Game {
+    Game::new(
+        "mythmaster",
+        "Mythmaster",
+        [glyph::attempt(), inscription::attempt(), crystal::attempt(), item::attempt()],
+    )
+}

@@ -33,19 +33,16 @@ pub const COST: Metric = Metric::new("cost", "nuyen", "The price of the reagents
 pub const GLITCH: Metric = Metric::new("glitch", "", "1 if the Enchanting test glitched.").unwanted();
 pub const KNOCKED_OUT: Metric = Metric::new("knocked_out", "", "1 if a monitor is full.").risking(Risk::StopsSeries);
 
-pub const TEST: Step = Step {
-    within: Some("enchanting"),
-    ..Step::new("test", "The two rolls of `enchanting`, before anything follows from them.").exposing(&[
+pub const TEST: Step = Step::new("test", "The two rolls of `enchanting`, before anything follows from them.")
+    .exposing(&[
         ("hits", "The crafter's hits, with any from Edge."),
         ("ones", "The crafter's dice that first showed 1."),
         ("opposing_hits", "The opposing pool's hits."),
     ])
-};
-pub const RESIST: Step = Step {
-    within: Some("drain"),
-    ..Step::new("resist", "The part of `drain` that sets the amount, before any box is filled.")
-        .exposing(&[("resisted", "Hits on the roll to resist.")])
-};
+    .part_of("enchanting");
+pub const RESIST: Step = Step::new("resist", "The part of `drain` that sets the amount, before any box is filled.")
+    .exposing(&[("resisted", "Hits on the roll to resist.")])
+    .part_of("drain");
 
 /// Six-sided dice that hit on 5 and 6.
 pub fn pool(dice: impl Into<Expr>) -> Dice<Expr> {
@@ -79,8 +76,12 @@ impl Monitor {
                 format!("a crafter whose monitor is full is out cold, and `{}` fills all {boxes} boxes", filled.name);
             return Err(filled.refused(rule, format!("use at most {}", boxes - 1)));
         }
-        b.describe(Metric::new(filled.name, "boxes", filled.help).unwanted());
-        Ok(Self { filled: b.named(filled.name), boxes })
+        b.describe(Metric {
+            name: filled.name.clone(),
+            help: filled.help.clone(),
+            ..Metric::new("", "boxes", "").unwanted()
+        });
+        Ok(Self { filled: b.named(&filled.name), boxes })
     }
 }
 

@@ -2,12 +2,12 @@
 
 use super::crafter::{self, Crafter, MAGIC, PHYSICAL, RESIST, STUN, TEST, pool};
 use super::tables::{self, CONSTANTS, FOCI};
-use crate::games::{Attempt, Field, Setup, Shape, Weights};
+use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, Weights, joined};
 use crate::problem::Result;
 use crate::procedure::{Builder, Clock, Expr, Figure, Kind, Metric, Operand, Outcome, Role, Step, Sum};
 
 const FORCE: Field = Field::number("force", 1..=50, "The formula's Force.");
-const FOCUS_TYPE: Field = Field::new("focus_type", Shape::Row(&FOCI), "The type of focus.");
+const FOCUS_TYPE: Field = Field::new("focus_type", Shape::row(&FOCI), "The type of focus.");
 const OBJECT_RESISTANCE: Field = Field::number(
     "object_resistance",
     0..=500,
@@ -45,38 +45,45 @@ const NO_FORCE: Outcome = Outcome::new("no_force", Kind::Failure, "No net hits; 
 const KNOCKED_OUT: Outcome = Outcome::new("knocked_out", Kind::Failure, "Drain floors the crafter before the end.");
 const TOO_WEAK: Outcome = Outcome::new("too_weak", Kind::Flawed, "It works, at less Force than is worth keeping.");
 
-pub static ATTEMPT: Attempt = Attempt {
-    name: "shadowrun/focus",
-    summary: "Make a focus from a formula.",
-    inputs: &[crafter::INPUTS, &[FORCE, FOCUS_TYPE, OBJECT_RESISTANCE, LODGE_FORCE, MIN_FORCE, BONDED_FOCI]],
-    rulings: &[crafter::WOUNDS_HINDER_DRAIN],
-    tables: &[&FOCI, &CONSTANTS],
-    figures: &[crafter::DICE, crafter::RESIST_DICE, OPPOSING_DICE, AVAILABILITY, CAN_BOND],
-    steps: &[ENCHANTING, TEST, DRAIN, RESIST, FINISH],
-    outcomes: &[ESSENCE_LOSS, NO_FORCE, KNOCKED_OUT, TOO_WEAK],
-    metrics: &[&[
-        Metric::new("final_force", "Force", "The Force of the finished focus.").playing(Role::Potency),
-        crafter::DRAIN,
-        Metric::time("days", Clock::Days, "Time in the lodge."),
-        crafter::COST,
-        crafter::GLITCH,
-        Metric::new("essence_lost", "", "1 on a critical glitch.").unwanted(),
-        crafter::KNOCKED_OUT,
-        Metric::new("value", "nuyen", "What the focus is worth.").wanted(),
-        Metric::new("karma", "Karma", "What bonding it costs.").unwanted(),
-        Metric::new("bonding_hours", "hours", "How long bonding it takes.").unwanted(),
-    ]],
-    carries: &[STUN, PHYSICAL],
-    rests: true,
-    worth: Some(Weights {
-        gain: Some("final_force"),
-        paid: "days + drain + cost / 50",
-        assumption: "a day, a box of drain and a dram count the same",
-    }),
-    example: "magic = 6\nenchanting = 6\nwillpower = 5\ntradition_attribute = 5\nforce = 3\n\
-              focus_type = \"spell\"\nobject_resistance = 3",
-    build,
-};
+pub fn attempt() -> Attempt {
+    Attempt {
+        name: "shadowrun/focus".into(),
+        summary: "Make a focus from a formula.".into(),
+        inputs: joined(&[
+            crafter::INPUTS,
+            &[FORCE, FOCUS_TYPE, OBJECT_RESISTANCE, LODGE_FORCE, MIN_FORCE, BONDED_FOCI],
+        ]),
+        rulings: vec![crafter::WOUNDS_HINDER_DRAIN],
+        tables: Table::all(&[&FOCI, &CONSTANTS]),
+        figures: vec![crafter::DICE, crafter::RESIST_DICE, OPPOSING_DICE, AVAILABILITY, CAN_BOND],
+        steps: vec![ENCHANTING, TEST, DRAIN, RESIST, FINISH],
+        outcomes: vec![ESSENCE_LOSS, NO_FORCE, KNOCKED_OUT, TOO_WEAK],
+        metrics: joined(&[&[
+            Metric::new("final_force", "Force", "The Force of the finished focus.").playing(Role::Potency),
+            crafter::DRAIN,
+            Metric::time("days", Clock::Days, "Time in the lodge."),
+            crafter::COST,
+            crafter::GLITCH,
+            Metric::new("essence_lost", "", "1 on a critical glitch.").unwanted(),
+            crafter::KNOCKED_OUT,
+            Metric::new("value", "nuyen", "What the focus is worth.").wanted(),
+            Metric::new("karma", "Karma", "What bonding it costs.").unwanted(),
+            Metric::new("bonding_hours", "hours", "How long bonding it takes.").unwanted(),
+        ]]),
+        carries: vec![STUN, PHYSICAL],
+        rests: true,
+        worth: Some(Weights {
+            gain: Some("final_force"),
+            paid: "days + drain + cost / 50",
+            assumption: "a day, a box of drain and a dram count the same",
+        }),
+        example: "magic = 6\nenchanting = 6\nwillpower = 5\ntradition_attribute = 5\nforce = 3\n\
+              focus_type = \"spell\"\nobject_resistance = 3"
+            .into(),
+        rules: Rules::BuiltIn(build),
+        ..Attempt::default()
+    }
+}
 
 /// The formula's Force, if the crafter may attempt it.
 fn formula_force(setup: &Setup) -> Result<i32> {

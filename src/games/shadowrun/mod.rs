@@ -8,5 +8,6 @@ mod tables;
 
 use super::Game;
 
-pub static GAME: Game =
-    Game { name: "shadowrun", title: "Shadowrun", attempts: &[&preparation::ATTEMPT, &focus::ATTEMPT] };
+pub fn game() -> Game {
+    Game::new("shadowrun", "Shadowrun", [preparation::attempt(), focus::attempt()])
+}

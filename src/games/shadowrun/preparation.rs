@@ -3,12 +3,12 @@
 use super::crafter::{self, Crafter, PHYSICAL, STUN, focus_force};
 use super::preparation_steps::{self as steps, Preparation};
 use super::tables::{self, CONSTANTS, TRIGGERS};
-use crate::games::{Attempt, Field, Setup, Shape, Weights};
+use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, Weights, joined};
 use crate::problem::Result;
 use crate::procedure::{Builder, Clock, Figure, Metric, Role, Sum};
 
 const SPELL_DRAIN: Field = Field::number("spell_drain", 0..=100, "The spell's own drain value.");
-pub const TRIGGER: Field = Field::new("trigger", Shape::Row(&TRIGGERS), "What sets the preparation off.");
+pub const TRIGGER: Field = Field::new("trigger", Shape::row(&TRIGGERS), "What sets the preparation off.");
 const HEALTH_SPELL: Field =
     Field::flag("health_spell", false, "Whether it is a health spell, which some triggers don't take.");
 const AMP_UP: Field = Field::number("amp_up", 0..=50, "Points of extra damage.").or(0);
@@ -69,48 +69,52 @@ const DRAIN_VALUE: Figure = Figure::new("drain_value", "drain to resist", "The d
 const DRAMS: Figure = Figure::new("drams", "drams", "Reagents used up.").changeable();
 const RADIUS: Figure = Figure::new("radius", "metres of radius", "The radius of an area spell.");
 
-pub static ATTEMPT: Attempt = Attempt {
-    name: "shadowrun/preparation",
-    summary: "Put a spell into an object, to go off on a trigger.",
-    inputs: &[
-        crafter::INPUTS,
-        &[SPELL_DRAIN, TRIGGER, HEALTH_SPELL, AMP_UP, INCREASE_AREA, REAGENTS, ALCHEMICAL_FOCUS],
-        &[EDGE, EDGE_ATTRIBUTE, EDGE_USES, TIMER_HOURS, DELAY_ROUNDS, ASSENSING_DICE, SIMILAR_AURAS],
-        &[USED_AFTER_HOURS, TARGET_DICE, OBSERVER_DICE],
-    ],
-    rulings: &[crafter::WOUNDS_HINDER_DRAIN, OPPOSING_POOL, DECAY, POWER_FOCUS_ON_USE],
-    tables: &[&TRIGGERS, &CONSTANTS],
-    figures: &[crafter::DICE, crafter::RESIST_DICE, FULL_DRAIN, DRAIN_VALUE, DRAMS, RADIUS],
-    steps: steps::STEPS,
-    outcomes: steps::OUTCOMES,
-    metrics: &[&[
-        Metric::new("potency", "", "Net hits on the Enchanting test.").playing(Role::Potency),
-        crafter::DRAIN,
-        Metric::new("shelf_hours", "hours", "How long until no potency is left.").playing(Role::Duration),
-        Metric::time("hours", Clock::Hours, "Time at the bench."),
-        crafter::COST,
-        crafter::GLITCH,
-        Metric::new("critical_glitch", "", "1 if it glitched with no hits.").unwanted(),
-        Metric::new("physical_drain", "boxes", "The drain, when it is more than Magic and so Physical.").unwanted(),
-        crafter::KNOCKED_OUT,
-        Metric::new("potency_at_use", "", "The potency left when it goes off.").wanted(),
-        Metric::new("spell_hits", "hits", "Hits on the spell's own roll.").wanted(),
-        Metric::new("net_hits", "hits", "Those less the target's.").wanted(),
-        Metric::new("range", "metres", "How far the spell reaches.").wanted(),
-        Metric::new("sustain_minutes", "minutes", "How long a sustained spell lasts.").wanted(),
-        Metric::new("spotted", "", "1 if the observer notices the preparation.").unwanted(),
-    ]],
-    carries: &[STUN, PHYSICAL, EDGE_USES],
-    rests: true,
-    worth: Some(Weights {
-        gain: Some("net_hits"),
-        paid: "hours + drain + cost / 50",
-        assumption: "an hour, a box of drain and a dram count the same",
-    }),
-    example: "magic = 6\nenchanting = 6\nwillpower = 5\ntradition_attribute = 5\nspell_drain = 6\n\
-              trigger = \"contact\"\nreagents = 0\nedge = \"none\"",
-    build,
-};
+pub fn attempt() -> Attempt {
+    Attempt {
+        name: "shadowrun/preparation".into(),
+        summary: "Put a spell into an object, to go off on a trigger.".into(),
+        inputs: joined(&[
+            crafter::INPUTS,
+            &[SPELL_DRAIN, TRIGGER, HEALTH_SPELL, AMP_UP, INCREASE_AREA, REAGENTS, ALCHEMICAL_FOCUS],
+            &[EDGE, EDGE_ATTRIBUTE, EDGE_USES, TIMER_HOURS, DELAY_ROUNDS, ASSENSING_DICE, SIMILAR_AURAS],
+            &[USED_AFTER_HOURS, TARGET_DICE, OBSERVER_DICE],
+        ]),
+        rulings: vec![crafter::WOUNDS_HINDER_DRAIN, OPPOSING_POOL, DECAY, POWER_FOCUS_ON_USE],
+        tables: Table::all(&[&TRIGGERS, &CONSTANTS]),
+        figures: vec![crafter::DICE, crafter::RESIST_DICE, FULL_DRAIN, DRAIN_VALUE, DRAMS, RADIUS],
+        steps: steps::STEPS.to_vec(),
+        outcomes: steps::OUTCOMES.to_vec(),
+        metrics: joined(&[&[
+            Metric::new("potency", "", "Net hits on the Enchanting test.").playing(Role::Potency),
+            crafter::DRAIN,
+            Metric::new("shelf_hours", "hours", "How long until no potency is left.").playing(Role::Duration),
+            Metric::time("hours", Clock::Hours, "Time at the bench."),
+            crafter::COST,
+            crafter::GLITCH,
+            Metric::new("critical_glitch", "", "1 if it glitched with no hits.").unwanted(),
+            Metric::new("physical_drain", "boxes", "The drain, when it is more than Magic and so Physical.").unwanted(),
+            crafter::KNOCKED_OUT,
+            Metric::new("potency_at_use", "", "The potency left when it goes off.").wanted(),
+            Metric::new("spell_hits", "hits", "Hits on the spell's own roll.").wanted(),
+            Metric::new("net_hits", "hits", "Those less the target's.").wanted(),
+            Metric::new("range", "metres", "How far the spell reaches.").wanted(),
+            Metric::new("sustain_minutes", "minutes", "How long a sustained spell lasts.").wanted(),
+            Metric::new("spotted", "", "1 if the observer notices the preparation.").unwanted(),
+        ]]),
+        carries: vec![STUN, PHYSICAL, EDGE_USES],
+        rests: true,
+        worth: Some(Weights {
+            gain: Some("net_hits"),
+            paid: "hours + drain + cost / 50",
+            assumption: "an hour, a box of drain and a dram count the same",
+        }),
+        example: "magic = 6\nenchanting = 6\nwillpower = 5\ntradition_attribute = 5\nspell_drain = 6\n\
+              trigger = \"contact\"\nreagents = 0\nedge = \"none\""
+            .into(),
+        rules: Rules::BuiltIn(build),
+        ..Attempt::default()
+    }
+}
 
 fn build(setup: &Setup, b: &mut Builder) -> Result<()> {
     let inputs = &setup.inputs;
@@ -138,7 +142,7 @@ fn build(setup: &Setup, b: &mut Builder) -> Result<()> {
     b.figure(&RADIUS, (area + 1) * radius_step)?;
 
     let opposing_dice = if setup.rulings.word(&OPPOSING_POOL) == "before_reagents" { full_drain } else { drain_value };
-    let [target_dice, observer_dice] = b.names([TARGET_DICE.name, OBSERVER_DICE.name]);
+    let [target_dice, observer_dice] = b.names([&TARGET_DICE.name, &OBSERVER_DICE.name]);
     Preparation { setup, crafter, trigger, full_drain, drain_value, drams, opposing_dice, target_dice, observer_dice }
         .write(b)
 }

@@ -7,7 +7,7 @@ use super::preparation::{
 use super::tables::{CONSTANTS, POTENCY};
 use crate::dice::Dice;
 use crate::games::Setup;
-use crate::games::table::Entry;
+use crate::games::tables::Entry;
 use crate::problem::Result;
 use crate::procedure::{Builder, Expr, Kind, Operand, Outcome, Step, Var};
 
@@ -82,7 +82,7 @@ impl Preparation<'_> {
     }
 
     fn assensing(&self, b: &mut Builder) {
-        let dice = b.named(ASSENSING_DICE.name);
+        let dice = b.named(&ASSENSING_DICE.name);
         b.step(&ASSENSING, |b| {
             let hits = b.roll_into("assensing_hits", "Assensing", pool(dice));
             if self.trigger.is("specific_aura") {

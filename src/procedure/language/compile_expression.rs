@@ -1,70 +1,12 @@
-//! Checks an expression's names against a procedure, and turns it into the procedure's own terms.
+//! Compiles values and conditions.
 
-use super::Code;
-use super::syntax::{Form, Formula, Span, Term};
-use super::syntax_question::{Asked, Combination, Part as QuestionPart, Statistic};
-use crate::dice::{Dice, Part};
-use crate::problem::{Problem, Result};
-use crate::procedure::{
-    Binding, Cause, Draw, Expr, Kind, OUTCOME, Op, Operand, Procedure, Site, SiteId, Stmt, Subject, Var,
-};
-use crate::words::{nearest, suggestion};
+use super::compiler::Compiler;
+use super::parse_product::FLOOR_DIVISION;
+use super::syntax::{Form, Match, Pattern, Span, Term};
+use crate::problem::Result;
+use crate::procedure::{Expr, Op, Operand, SiteId, Stmt};
 
-/// Compiles the expressions of one piece of code. Rolls are added to the procedure's body, ahead of their use.
-pub struct Compiler<'a> {
-    pub procedure: &'a mut Procedure,
-    pub code: &'a Code,
-    pub dice_allowed: bool,
-    /// Names that have no value yet where this code runs, each with the step that gives it one.
-    pub not_yet: &'a [(&'a str, &'a str)],
-}
-
-impl Procedure {
-    pub(in crate::procedure) fn compile_formula(&mut self, formula: &Formula) -> Result<Expr> {
-        Compiler { procedure: self, code: &formula.code, dice_allowed: false, not_yet: &[] }.value(&formula.term)
-    }
-
-    /// Each part's statistic and expression, and the condition under which it is asked.
-    pub(in crate::procedure) fn compile_question(&mut self, asked: &Asked) -> Result<Vec<(Statistic, Expr, Expr)>> {
-        let mut compiler = Compiler { procedure: self, code: &asked.code, dice_allowed: false, not_yet: &[] };
-        let part = |part: &QuestionPart| {
-            let value = match part.statistic {
-                Statistic::Chance => compiler.condition(&part.value)?,
-                _ => compiler.value(&part.value)?,
-            };
-            let given = part.given.as_ref().map(|given| compiler.condition(given)).transpose()?;
-            Ok((part.statistic, value, given.unwrap_or(true.into())))
-        };
-        asked.parts.iter().map(part).collect()
-    }
-
-    pub(in crate::procedure) fn subject_of(&self, asked: &Asked) -> Subject {
-        let QuestionPart { statistic, value, given } = &asked.parts[0];
-        let if_it_works =
-            given.as_ref().is_some_and(|given| matches!(&given.form, Form::Name(name) if name == "success"));
-        let is_plain = asked.combination == Combination::Part(0) && (given.is_none() || if_it_works);
-        match (is_plain.then_some(&value.form), statistic) {
-            (Some(Form::Name(name)), Statistic::Mean) => Subject::Mean { name: name.clone(), if_it_works },
-            (Some(Form::Name(name)), Statistic::Chance) if given.is_none() && self.names.contains_key(name) => {
-                Subject::Any(name.clone())
-            }
-            (Some(Form::Name(name) | Form::Outcome(name)), Statistic::Chance) if given.is_none() => {
-                Subject::Ending(name.clone())
-            }
-            _ => Subject::Other(asked.text.clone()),
-        }
-    }
-}
-
-impl Compiler<'_> {
-    fn site(&mut self, span: &Span) -> SiteId {
-        self.procedure.site(Site::Written(self.code.clone(), span.clone()))
-    }
-
-    fn refuse<T>(&self, span: &Span, message: String, remedy: impl Into<String>) -> Result<T> {
-        Err(self.code.problem(span, message).remedy(remedy).into())
-    }
-
+impl Compiler<'_, '_> {
     pub fn operation(&mut self, op: Op, a: Expr, b: Expr, span: &Span) -> Expr {
         let site = if op.can_fault() { self.site(span) } else { SiteId::BUILT_IN };
         Expr::binary(op, a, b, site)
@@ -72,48 +14,82 @@ impl Compiler<'_> {
 
     /// The term as 0 or 1.
     pub fn condition(&mut self, term: &Term) -> Result<Expr> {
-        let is_condition = matches!(
-            term.form,
-            Form::And(_) | Form::Or(_) | Form::Binary(Op::Less | Op::AtMost | Op::Equal | Op::Unequal, _)
-        );
-        self.value(term).map(|value| if is_condition { value } else { value.is_not(0) })
+        match &term.form {
+            Form::DiceCompared(comparison, _) => self.value(comparison),
+            Form::And(_)
+            | Form::Or(_)
+            | Form::Not(_)
+            | Form::Binary(Op::Less | Op::AtMost | Op::Equal | Op::Unequal, _) => self.value(term),
+            Form::Dice(roll)
+                if roll.dice.hits.is_none()
+                    && roll.dice.faces.is_none()
+                    && roll.dice.count.literal().is_some_and(|count| count > 0) =>
+            {
+                let remedy =
+                    format!("compare it, with a space before the comparison: `{} >= 4`", self.typed(&roll.span));
+                self.refuse(&term.span, "these dice never come to 0, so this always holds", remedy)
+            }
+            _ => self.value(term).map(|value| value.is_not(0)),
+        }
     }
 
     pub fn value(&mut self, term: &Term) -> Result<Expr> {
+        self.counted(&term.span, 1, |this| match &term.form {
+            // Long chains of operators recur through here, so the rest is kept out of this frame.
+            Form::Binary(op, pair) => {
+                if let Op::Equal | Op::Unequal = op
+                    && let Some(same) = this.same_word(&pair[0], &pair[1])?
+                {
+                    return Ok(if *op == Op::Equal { same } else { same.not() });
+                }
+                let (a, b) = (this.value(&pair[0])?, this.value(&pair[1])?);
+                Ok(this.operation(*op, a, b, &term.span))
+            }
+            _ => this.other_value(term),
+        })
+    }
+
+    #[inline(never)]
+    fn other_value(&mut self, term: &Term) -> Result<Expr> {
         let span = &term.span;
         match &term.form {
-            Form::Number(number) => Ok((*number).into()),
+            Form::Number(number) | Form::Fraction(number, 1) => Ok((*number).into()),
+            Form::Fraction(..) => {
+                let remedy = format!("it can multiply, and the product rounds down: `{} * x`", self.typed(span));
+                self.refuse(span, "only whole numbers are allowed here", remedy)
+            }
             Form::Name(name) => self.name(name, span),
-            Form::Outcome(name) => self.ending(name).ok_or_else(|| self.unknown_outcome(name, span).into()),
+            Form::Outcome(name) => self.outcome(name, span),
             Form::Word(word) => self.refuse(
                 span,
                 format!("\"{word}\" is text, not a number"),
                 "text can only be compared with a choice: `trigger == \"contact\"`",
             ),
-            Form::Binary(op, pair) => {
-                if let Op::Equal | Op::Unequal = op
-                    && let Some(same) = self.choice(&pair[0], &pair[1]).or_else(|| self.choice(&pair[1], &pair[0]))
-                {
-                    return Ok(if *op == Op::Equal { same? } else { same?.not() });
-                }
-                let (a, b) = (self.value(&pair[0])?, self.value(&pair[1])?);
-                Ok(self.operation(*op, a, b, span))
-            }
+            Form::Binary(..) => self.value(term),
             Form::And(pair) => self.pick(&pair[0], |this| this.condition(&pair[1]), |_| Ok(false.into())),
             Form::Or(pair) => self.pick(&pair[0], |_| Ok(true.into()), |this| this.condition(&pair[1])),
+            Form::Not(inner) => self.condition(inner).map(Operand::not),
             Form::If(parts) => self.pick(&parts[0], |this| this.value(&parts[1]), |this| this.value(&parts[2])),
+            Form::Match(choice) => self.matched_value(choice, span),
             Form::Abs(inner) => {
                 let value = self.value(inner)?;
                 Ok(self.operation(Op::Distance, value, 0.into(), span))
             }
-            Form::Dice(dice) => {
-                let total = self.procedure.variable(None);
-                self.roll(dice, &[(Part::Total, total)], span).map(|()| total.into())
+            Form::Dice(roll) => self.total(roll),
+            Form::Group(group) => self.group(group, span),
+            Form::Read(source, read) => self.read(source, read, span),
+            Form::Call(function, arguments) => self.call(function, arguments, true),
+            Form::Cell(cell) => self.cell(cell, span),
+            Form::DiceCompared(_, rewrites) => {
+                self.refuse(span, "this could count the dice that pass, or compare their sum", rewrites)
             }
+            Form::Commented(_, names, marks) if names.iter().all(|name| self.meaning(name).is_some()) => {
+                self.refuse(marks, FLOOR_DIVISION.0, FLOOR_DIVISION.1)
+            }
+            Form::Commented(inner, ..) => self.value(inner),
         }
     }
 
-    /// One of two values. Dice are rolled only for the one that is chosen.
     fn pick(
         &mut self,
         condition: &Term,
@@ -121,105 +97,83 @@ impl Compiler<'_> {
         no: impl FnOnce(&mut Self) -> Result<Expr>,
     ) -> Result<Expr> {
         let condition = self.condition(condition)?;
-        let written = self.procedure.body.len();
-        let (yes, mut yes_rolls) = (yes(self)?, self.procedure.body.split_off(written));
-        let (no, mut no_rolls) = (no(self)?, self.procedure.body.split_off(written));
+        let ((yes, yes_rolls), (no, no_rolls)) = (self.apart(yes), self.apart(no));
+        Ok(self.chosen(condition, (yes?, yes_rolls), (no?, no_rolls)))
+    }
+
+    /// One of two values, each with the statements that it needs. Dice are rolled only for the one that is chosen.
+    fn chosen(
+        &mut self,
+        condition: Expr,
+        (yes, mut yes_rolls): (Expr, Vec<Stmt>),
+        (no, mut no_rolls): (Expr, Vec<Stmt>),
+    ) -> Expr {
         if yes_rolls.is_empty() && no_rolls.is_empty() {
-            return Ok(condition.pick(yes, no));
+            return condition.pick(yes, no);
         }
-        let chosen = self.procedure.variable(None);
+        let chosen = self.b.procedure.variable(None);
         yes_rolls.push(Stmt::Set(chosen, yes));
         no_rolls.push(Stmt::Set(chosen, no));
-        self.procedure.body.push(Stmt::If(condition, yes_rolls, no_rolls));
-        Ok(chosen.into())
+        self.b.push(Stmt::If(condition, yes_rolls, no_rolls));
+        chosen.into()
     }
 
-    pub fn roll(&mut self, dice: &Dice<Term>, reads: &[(Part, Var)], span: &Span) -> Result<()> {
-        if !self.dice_allowed {
-            return self.refuse(span, "dice can't be rolled here".into(), "roll them in a house rule or the procedure");
-        }
-        let dice = dice.try_map(|term| self.value(term))?;
-        let site = self.site(span);
-        // Dice that are written out in full are refused at once, whether or not a trial would reach them.
-        if let Ok(Err(error)) = dice.try_map(|number| number.constant().ok_or(())).map(Dice::checked) {
-            return Err(self.procedure.explain(&Cause::Dice(error).at(site)).into());
-        }
-        let label = self.code.text()[span.clone()].to_owned();
-        self.procedure.body.push(Stmt::Draw(Box::new(Draw::roll(label.into(), &dice, reads, site))));
-        Ok(())
-    }
-
-    /// The condition that the trial has ended in this outcome or kind.
-    fn ending(&self, name: &str) -> Option<Expr> {
-        match self.procedure.code_of(name) {
-            Some(code) => Some(OUTCOME.is(code)),
-            None => Kind::named(name).map(|kind| self.procedure.ended_as(kind)),
-        }
-    }
-
-    fn endings(&self) -> impl Iterator<Item = &str> {
-        self.procedure
-            .outcomes
-            .iter()
-            .map(|outcome| &*outcome.name)
-            .chain(Kind::ALL[1..].iter().map(|kind| kind.name()))
-    }
-
-    fn unknown_outcome(&self, name: &str, span: &Span) -> Problem {
-        self.code.problem(span, format!("there is no outcome `{name}`")).remedy(suggestion(name, self.endings()))
-    }
-
-    /// If these are a choice and quoted text, whether they are the same.
-    fn choice(&mut self, choice: &Term, text: &Term) -> Option<Result<Expr>> {
-        let (Form::Name(name), Form::Word(word)) = (&choice.form, &text.form) else { return None };
-        if name == "outcome" {
-            return Some(self.ending(word).ok_or_else(|| self.unknown_outcome(word, &text.span).into()));
-        }
-        Some(match self.procedure.names.get(name)? {
-            Binding::Missing => Ok(false.into()),
-            Binding::Choice { chosen, known } if known.is_empty() => Ok((chosen == word).into()),
-            Binding::Choice { chosen, known } => match known.iter().find(|(spelling, _)| spelling == word) {
-                Some((_, option)) => Ok((chosen == option).into()),
-                None => {
-                    let remedy = suggestion(word, known.iter().map(|(spelling, _)| spelling));
-                    self.refuse(&text.span, format!("`{name}` is never \"{word}\""), remedy)
-                }
+    /// The condition of each arm of a `match`.
+    pub fn arm_tests<T>(&mut self, choice: &Match<T>) -> Result<Vec<Expr>> {
+        let mut number = None;
+        let mut test = |pattern: &Pattern| match pattern {
+            Pattern::Word(word) => match self.same_word(&choice.value, word)? {
+                Some(same) => Ok(same),
+                None => self.value(word),
             },
-            _ => return None,
-        })
+            Pattern::Within(range) => {
+                let number = match &number {
+                    Some(number) => number,
+                    None => &*number.insert(self.value(&choice.value).map(|value| self.held(value))?),
+                };
+                Ok(Expr::clone(number).lies_within(self.value(&range.low)?, self.value(&range.high)?))
+            }
+        };
+        let any = |(patterns, _): &(Vec<Pattern>, T)| {
+            patterns.iter().map(&mut test).reduce(|a, b| Ok(a?.or(b?))).unwrap_or(Ok(false.into()))
+        };
+        choice.arms.iter().map(any).collect()
     }
 
-    pub fn name(&mut self, name: &str, span: &Span) -> Result<Expr> {
-        if let Some((_, step)) = self.not_yet.iter().find(|(later, _)| *later == name) {
-            let remedy = format!("attach the rule with `after = \"{step}\"`");
-            return self.refuse(span, format!("nothing has set `{name}` yet at this point"), remedy);
+    /// What a `match` of this value comes to if no arm takes it.
+    pub fn unmatched(&mut self, value: &Term) -> Expr {
+        let problem = self.at.code.problem(&value.span, "this can come to a value that no arm takes");
+        self.fault(problem.remedy("add `else => …`"))
+    }
+
+    fn matched_value(&mut self, choice: &Match<Term>, span: &Span) -> Result<Expr> {
+        let mut arms = Vec::new();
+        for (test, (_, term)) in self.arm_tests(choice)?.into_iter().zip(&choice.arms) {
+            let (value, rolls) = self.apart(|this| this.value(term));
+            arms.push((test, value?, rolls));
         }
-        match self.procedure.names.get(name) {
-            Some(Binding::Number(number)) => Ok((*number).into()),
-            Some(Binding::Variable(var) | Binding::ReadOnly(var)) => Ok((*var).into()),
-            _ if let Some(ended) = self.ending(name) => Ok(ended),
-            // A shared rule may read it under a condition that never holds here, so only reaching it is an error.
-            Some(Binding::Missing) => {
-                let site = self.procedure.site(Site::Missing(self.code.clone(), span.clone(), name.to_owned()));
-                Ok(Expr::binary(Op::Div, 0.into(), 0.into(), site))
-            }
-            Some(Binding::Choice { chosen, .. }) => {
-                let remedy = format!("compare it with a name in quotes: `{name} == \"{chosen}\"`");
-                self.refuse(span, format!("`{name}` is a choice, not a number"), remedy)
-            }
-            Some(Binding::List) => self.refuse(
-                span,
-                format!("`{name}` is a list, not a number"),
-                "read a sheet figure that follows from it",
-            ),
-            None => {
-                let names = self.procedure.names.keys().map(String::as_str).chain(self.endings());
-                let remedy = match nearest(name, names) {
-                    Some(meant) => format!("did you mean `{meant}`?"),
-                    None => "`craftodds explain` with this scenario lists the names that can be read".to_owned(),
-                };
-                self.refuse(span, format!("nothing sets `{name}`"), remedy)
-            }
+
+        let (otherwise, rolls) = self.apart(|this| match &choice.otherwise {
+            Some(term) => this.value(term),
+            None => Ok(this.unmatched(&choice.value)),
+        });
+        self.counted(span, 10 * arms.len(), |this| this.first_of(arms, (otherwise?, rolls)))
+    }
+
+    /// The value of the first arm whose test holds. Halving the arms keeps a long table from nesting deep.
+    fn first_of(&mut self, mut arms: Vec<(Expr, Expr, Vec<Stmt>)>, otherwise: (Expr, Vec<Stmt>)) -> Result<Expr> {
+        if arms.len() <= 1 {
+            let Some((test, value, rolls)) = arms.pop() else {
+                self.b.procedure.body.extend(otherwise.1);
+                return Ok(otherwise.0);
+            };
+            return Ok(self.chosen(test, (value, rolls), otherwise));
         }
+        let later = arms.split_off(arms.len() / 2);
+        let is_early = Expr::any(arms.iter().map(|(test, ..)| test.clone()).collect());
+        let last = arms.pop().map(|(_, value, rolls)| (value, rolls)).unwrap_or((0.into(), Vec::new()));
+        let (early, early_rolls) = self.apart(|this| this.first_of(arms, last));
+        let (late, late_rolls) = self.apart(|this| this.first_of(later, otherwise));
+        Ok(self.chosen(is_early, (early?, early_rolls), (late?, late_rolls)))
     }
 }

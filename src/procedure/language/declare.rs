@@ -2,55 +2,12 @@
 //!
 //! A new name that looks like a slip for an old one is an error, since it would otherwise silently do nothing.
 
-use super::syntax::{Name, Script, Statement};
+use super::Script;
+use super::syntax::{Name, Statement};
 use crate::limits;
 use crate::problem::{Problem, Result};
 use crate::procedure::{Binding, Builder, Kind, Metric, Outcome};
 use crate::words::{grouped, lookalike, suggestion};
-
-fn walk<'a>(statements: &'a [Statement], see: &mut impl FnMut(&'a Statement)) {
-    for statement in statements {
-        see(statement);
-        match statement {
-            Statement::If(_, yes, no) => [yes, no].into_iter().for_each(|body| walk(body, see)),
-            Statement::Repeat(_, body, _) => walk(body, see),
-            _ => {}
-        }
-    }
-}
-
-impl Script {
-    fn targets(&self) -> Vec<&Name> {
-        let mut targets = Vec::new();
-        walk(&self.statements, &mut |statement| match statement {
-            Statement::Assign(name, ..) => targets.push(name),
-            Statement::Read(names, ..) => targets.extend(names),
-            _ => {}
-        });
-        targets
-    }
-
-    fn endings(&self) -> Vec<(&Name, Option<&Name>)> {
-        let mut endings = Vec::new();
-        walk(&self.statements, &mut |statement| {
-            if let Statement::End(outcome, kind) = statement {
-                endings.push((outcome, kind.as_ref()));
-            }
-        });
-        endings
-    }
-
-    /// A problem with one of the statements that set a name, counted from 0.
-    pub(in crate::procedure) fn problem_setting(&self, name: &str, ordinal: usize, message: String) -> Problem {
-        let target = self.targets().into_iter().filter(|target| target.text == name).nth(ordinal);
-        self.code.problem(&target.map_or(0..0, |target| target.span.clone()), message)
-    }
-
-    /// The names that it sets, in order, with repeats.
-    pub fn assigned(&self) -> impl Iterator<Item = &str> {
-        self.targets().into_iter().map(|name| name.text.as_str())
-    }
-}
 
 impl Builder<'_> {
     /// Declares what the scripts set and end with. `reserved` are the sheet's figures, which are bound later,
@@ -60,29 +17,30 @@ impl Builder<'_> {
             let message = format!("the house rules are past the limit of {} statements", grouped(limits::STATEMENTS));
             return Err(Problem::new(message).remedy("use fewer rules").into());
         }
-        let known: Vec<String> =
-            self.procedure.names.keys().cloned().chain(reserved.iter().map(|&name| name.into())).collect();
-        let is_read = |name: &String| {
-            reported.contains(&name.as_str()) || scripts.iter().any(|script| script.reads.contains(name))
-        };
+        scripts.iter().try_for_each(|script| self.declare_functions_and_pools(script, reserved))?;
+        let known = self.procedure.scope.names().count();
+        let is_read = |name: &str| reported.contains(&name) || scripts.iter().any(|script| script.reads(name));
         for script in scripts {
-            for Name { text, span } in script.targets() {
-                if self.procedure.names.contains_key(text) || reserved.contains(&text.as_str()) {
+            for Name { text, span } in &*script.targets {
+                if self.procedure.scope.get(text).is_some() || reserved.contains(&text.as_str()) {
                     continue;
                 }
-                if text == "outcome" || self.procedure.code_of(text).is_some() && !self.steps.is_empty() {
+                if text == "outcome"
+                    || self.procedure.code_of(text).is_some() && !self.steps.iter().all(|step| step.names.is_empty())
+                {
                     let problem =
                         script.code.problem(span, format!("`{text}` tells how the attempt ended, and can't be set"));
                     return Err(problem.remedy("end it with `end NAME`, or cancel an ending with `carry_on`").into());
                 }
-                if let Some(meant) = lookalike(text, known.iter().map(String::as_str)).filter(|_| !is_read(text)) {
+                let old = self.procedure.scope.names().take(known).chain(reserved.iter().copied());
+                if let Some(meant) = (!is_read(text)).then(|| lookalike(text, old)).flatten() {
                     let problem = script.code.problem(span, format!("this sets `{text}`, which nothing reads"));
                     self.problems
                         .add(problem.remedy(format!("did you mean `{meant}`? If not, list it under [metrics]")));
                 }
                 self.within_name_limit(script, span)?;
                 let var = self.procedure.variable(Some(text));
-                self.bind(text, Binding::Variable(var));
+                self.procedure.scope.bind(text, Binding::Variable(var));
                 self.procedure.unlisted.push((Metric::named(text), var));
             }
         }
@@ -100,8 +58,31 @@ impl Builder<'_> {
         self.problems.check()
     }
 
+    fn declare_functions_and_pools(&mut self, script: &Script, reserved: &[&str]) -> Result<()> {
+        for function in &*script.functions {
+            let Name { text: name, span } = &function.name;
+            if !self.procedure.scope.define(name, function.clone()) {
+                return Err(script
+                    .code
+                    .problem(span, format!("there are two functions named `{name}`"))
+                    .remedy("rename one")
+                    .into());
+            }
+        }
+        let mut pools = Vec::new();
+        script.walk(|statement| pools.extend(if let Statement::Pool(name, _) = statement { Some(name) } else { None }));
+        for Name { text: name, span } in pools {
+            if self.procedure.scope.get(name).is_none() && !reserved.contains(&name.as_str()) {
+                self.within_name_limit(script, span)?;
+                let pool = self.new_pool();
+                self.procedure.scope.bind(name, Binding::Pool(pool));
+            }
+        }
+        Ok(())
+    }
+
     fn within_name_limit(&self, script: &Script, span: &std::ops::Range<usize>) -> Result<()> {
-        if self.procedure.names.len() + self.procedure.outcomes.len() < limits::NAMES {
+        if self.procedure.scope.names().len() + self.procedure.outcomes.len() < limits::NAMES {
             return Ok(());
         }
         let message = format!("this is past the limit of {} names", grouped(limits::NAMES));
@@ -111,8 +92,8 @@ impl Builder<'_> {
     fn declare_outcome(&mut self, script: &Script, outcome: &Name, kind: Option<&Name>, known: usize) -> Result<()> {
         let Name { text: name, span } = outcome;
         let given = kind.map(|kind| {
-            let kinds = ["flawed", "failure", "disaster"];
-            Kind::named(&kind.text).filter(|&kind| kind != Kind::Success || name == "success").ok_or_else(|| {
+            let kinds = Kind::ALL.map(Kind::name);
+            Kind::named(&kind.text).ok_or_else(|| {
                 let problem =
                     script.code.problem(&kind.span, format!("`{}` is not a kind of ending to give", kind.text));
                 problem.remedy(suggestion(&kind.text, kinds))

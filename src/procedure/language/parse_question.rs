@@ -6,7 +6,8 @@ use winnow::combinator::{alt, opt, preceded};
 use winnow::token::one_of;
 
 use super::Code;
-use super::parse_expression::{Comparison, additive, comparison, count_term, expression, multiplicative};
+use super::parse_expression::{Comparison, additive, comparison, count_term, expression};
+use super::parse_product::multiplicative;
 use super::syntax_question::{Arithmetic, Asked, Bound, Claim, Combination, Part, Statistic};
 use super::tokens::{
     Input, LEVEL, Parsed, deeper, end, expected, keyword, mistake, parse_all, require, start, symbol, take,
@@ -31,7 +32,7 @@ impl Asked {
             return mistake(0..end(input), "there is no question here", QUESTIONS);
         }
 
-        let reads = input.state.reads.as_slice().into();
+        let reads = input.state.mentions.reads.as_slice().into();
         Ok(Self { code: code.clone(), text, parts: parts.into(), combination, reads, better: None })
     }
 }

@@ -1,13 +1,11 @@
-//! The syntax trees of the language. Names are in their canonical spelling.
+//! The syntax trees of expressions and statements. Names are in their canonical spelling.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::Code;
-use crate::dice::Dice;
-use crate::problem::Place;
+use crate::dice::{Dice, Faces, Hits, Keep};
 use crate::procedure::Op;
-use crate::words::canonical;
 
 pub(super) type Span = Range<usize>;
 
@@ -26,6 +24,8 @@ pub(super) struct Term {
 #[derive(Debug, Clone)]
 pub(super) enum Form {
     Number(i32),
+    /// A decimal or a percentage, as a numerator and a denominator. Only a product can use it.
+    Fraction(i32, i32),
     /// Quoted text, to compare with a choice.
     Word(String),
     Name(String),
@@ -34,9 +34,132 @@ pub(super) enum Form {
     Binary(Op, Box<[Term; 2]>),
     And(Box<[Term; 2]>),
     Or(Box<[Term; 2]>),
+    Not(Box<Term>),
     Abs(Box<Term>),
     If(Box<[Term; 3]>),
-    Dice(Box<Dice<Term>>),
+    Match(Box<Match<Term>>),
+    Dice(Box<Roll>),
+    Group(Box<Group>),
+    Read(Box<Source>, Box<Read<Term>>),
+    Call(Name, Vec<Term>),
+    Cell(Box<Cell>),
+    /// A comparison of several dice, which is of their sum only where it is plainly a condition; with the rewrites.
+    DiceCompared(Box<Term>, String),
+    /// A term with `//` after it, which is a comment unless these names, all that follow it, mean something.
+    Commented(Box<Term>, Vec<String>, Span),
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Roll {
+    pub dice: Dice<Term>,
+    pub label: Option<String>,
+    /// Of the notation alone.
+    pub span: Span,
+}
+
+/// `{d8, d6}kh1`.
+#[derive(Debug, Clone)]
+pub(super) struct Group {
+    pub members: Vec<Term>,
+    pub keeps: Vec<Keep>,
+    pub hits: Option<Hits<Term>>,
+}
+
+/// The dice that a reading is of.
+#[derive(Debug, Clone)]
+pub(super) enum Source {
+    /// A kept roll.
+    Pool(Name),
+    Fresh(Vec<Roll>),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(in crate::procedure) enum Read<N> {
+    Sum,
+    Highest,
+    Lowest,
+    Count(Hits<N>),
+}
+
+/// `table[row].column`.
+#[derive(Debug, Clone)]
+pub(super) struct Cell {
+    pub table: Name,
+    pub row: Term,
+    pub column: Option<Name>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Match<T> {
+    pub value: Term,
+    pub arms: Vec<(Vec<Pattern>, T)>,
+    pub otherwise: Option<T>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Pattern {
+    Within(Faces<Term>),
+    /// Quoted text.
+    Word(Term),
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Statement {
+    /// `name = value`, or with an operation such as `+=`.
+    Assign(Name, Option<Op>, Term),
+    /// `hits, ones = count(…)`.
+    Read([Name; 2], Box<Roll>),
+    /// `name = pool(…)`.
+    Pool(Name, Vec<Roll>),
+    If(Term, Vec<Statement>, Vec<Statement>),
+    Match(Match<Vec<Statement>>),
+    Repeat(Repetition, Vec<Statement>, Span),
+    Break(Span),
+    /// Its name, and what it is for.
+    Step(Name, String, Vec<Statement>),
+    /// The outcome, and its kind if it is given.
+    End(Name, Option<Name>),
+    /// Cancels a step's pending ending.
+    CarryOn(Span),
+    Refuse(String, Span),
+    /// A call, or the value with which a function ends.
+    Value(Term),
+    Return(Term),
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Repetition {
+    Until(Term),
+    While(Term),
+    /// So many times, or until the condition holds.
+    Times(Term, Option<Term>),
+}
+
+/// A `def`.
+#[derive(Debug)]
+pub struct Function {
+    pub(super) code: Code,
+    pub(super) name: Name,
+    pub(super) parameters: Vec<String>,
+    pub(super) body: Vec<Statement>,
+}
+
+/// What a piece of code refers to.
+#[derive(Debug, Default)]
+pub(super) struct Mentions {
+    /// Every name that an expression reads.
+    pub reads: Vec<String>,
+    /// All its quoted text.
+    pub words: Vec<String>,
+    pub tables: Vec<String>,
+}
+
+/// An expression with no dice, such as a table's cell.
+#[derive(Debug, Clone)]
+pub struct Formula {
+    pub(super) code: Code,
+    pub(super) term: Arc<Term>,
+    pub(super) mentions: Arc<Mentions>,
 }
 
 impl Term {
@@ -54,89 +177,64 @@ impl Term {
         Self::pair(a, b, |pair| Form::Binary(op, pair))
     }
 
+    /// Its value, if it is digits with or without a sign.
+    pub fn literal(&self) -> Option<i32> {
+        match &self.form {
+            Form::Number(number) => Some(*number),
+            Form::Binary(op @ (Op::Add | Op::Sub), pair) if pair[0].span.is_empty() => {
+                Some(op.wrapping(0, pair[1].literal()?))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether working it out twice might give two answers.
     pub fn rolls(&self) -> bool {
         match &self.form {
-            Form::Dice(_) => true,
+            Form::Dice(_) | Form::Group(_) | Form::Call(..) | Form::Match(_) => true,
+            Form::Read(source, _) => matches!(**source, Source::Fresh(_)),
             Form::Binary(_, pair) | Form::And(pair) | Form::Or(pair) => pair.iter().any(Term::rolls),
             Form::If(parts) => parts.iter().any(Term::rolls),
-            Form::Abs(term) => term.rolls(),
-            Form::Number(_) | Form::Word(_) | Form::Name(_) | Form::Outcome(_) => false,
+            Form::Cell(cell) => cell.row.rolls(),
+            Form::Not(term) | Form::Abs(term) | Form::DiceCompared(term, _) | Form::Commented(term, ..) => term.rolls(),
+            Form::Number(_) | Form::Fraction(..) | Form::Word(_) | Form::Name(_) | Form::Outcome(_) => false,
         }
     }
 }
 
-#[derive(Debug, Clone)]
-pub(super) enum Statement {
-    /// `name = value`, or with an operation such as `+=`.
-    Assign(Name, Option<Op>, Term),
-    /// `hits, ones = count(…)`.
-    Read([Name; 2], Box<Dice<Term>>, Span),
-    If(Term, Vec<Statement>, Vec<Statement>),
-    Repeat(Repetition, Vec<Statement>, Span),
-    /// The outcome, and its kind if it is given.
-    End(Name, Option<Name>),
-    /// Cancels a step's pending ending.
-    CarryOn(Span),
+impl Statement {
+    /// The lists of statements directly inside this one.
+    pub fn bodies(&self) -> Vec<&[Statement]> {
+        match self {
+            Self::If(_, yes, no) => vec![yes, no],
+            Self::Match(choice) => {
+                choice.arms.iter().map(|(_, body)| body).chain(&choice.otherwise).map(Vec::as_slice).collect()
+            }
+            Self::Repeat(_, body, _) | Self::Step(.., body) => vec![body],
+            _ => Vec::new(),
+        }
+    }
 }
 
-#[derive(Debug, Clone)]
-pub(super) enum Repetition {
-    Until(Term),
-    While(Term),
-    /// So many times, or until the condition holds.
-    Times(Term, Option<Term>),
-}
-
-/// The statements of a house rule or a custom procedure.
-#[derive(Debug, Clone)]
-pub struct Script {
-    pub(super) code: Code,
-    pub(super) statements: Arc<[Statement]>,
-    /// Every name that an expression reads.
-    pub(super) reads: Arc<[String]>,
-    /// All its quoted text.
-    pub(super) words: Arc<[String]>,
-    pub(super) size: usize,
-}
-
-/// An expression with no dice, in a table's cell.
-#[derive(Debug, Clone)]
-pub struct Formula {
-    pub(super) code: Code,
-    pub(super) term: Arc<Term>,
-    pub(super) reads: Arc<[String]>,
-}
-
-impl Script {
-    pub fn reads(&self, name: &str) -> bool {
-        self.reads.iter().any(|read| read == name)
-    }
-
-    pub fn quotes(&self, word: &str) -> bool {
-        self.words.iter().any(|quoted| quoted == word)
-    }
-
-    /// A checksum of its text, which comments and the way that names are typed don't change.
-    pub fn fingerprint(&self) -> u32 {
-        let code = self.text().lines().flat_map(|line| line.split('#').next()?.split("//").next());
-        let pieces = code.flat_map(|line| line.split(['"', '\'']).enumerate());
-        let letters: String =
-            pieces.map(|(at, piece)| if at % 2 == 1 { canonical(piece) } else { piece.into() }).collect();
-        crc32fast::hash(letters.to_lowercase().replace(|c: char| c.is_whitespace() || c == '_', "").as_bytes())
-    }
-
-    pub fn place(&self) -> Option<&Place> {
-        self.code.place()
-    }
-
-    pub fn text(&self) -> &str {
-        self.code.text()
+/// Visits every statement, at any depth, in order.
+pub(super) fn walk<'a>(statements: &'a [Statement], see: &mut impl FnMut(&'a Statement)) {
+    for statement in statements {
+        see(statement);
+        statement.bodies().into_iter().for_each(|body| walk(body, see));
     }
 }
 
 impl Formula {
     pub fn reads(&self, name: &str) -> bool {
-        self.reads.iter().any(|read| read == name)
+        self.names_read().any(|read| read == name)
+    }
+
+    pub fn names_read(&self) -> impl Iterator<Item = &str> {
+        self.mentions.reads.iter().map(String::as_str)
+    }
+
+    pub fn tables_read(&self) -> impl Iterator<Item = &str> {
+        self.mentions.tables.iter().map(String::as_str)
     }
 
     pub fn text(&self) -> &str {

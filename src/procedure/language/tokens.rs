@@ -1,14 +1,17 @@
 //! The parser's input, errors and smallest pieces. Every token skips the space and comments before it.
 
+use std::sync::Arc;
+
 use winnow::ascii::{Caseless, digit1};
-use winnow::combinator::{alt, eof, not, opt, repeat};
+use winnow::combinator::{alt, delimited, eof, not, opt, repeat};
 use winnow::error::{ErrMode, ParserError};
 use winnow::stream::{Location, Stream};
 use winnow::token::{one_of, take_till, take_while};
 use winnow::{LocatingSlice, Parser, Stateful};
 
 use super::Code;
-use super::syntax::{Name, Span};
+use super::hints;
+use super::syntax::{Function, Mentions, Name, Span};
 use crate::limits;
 use crate::problem::Result;
 use crate::words::{canonical, grouped};
@@ -19,17 +22,32 @@ const KEYWORDS: [&str; 12] =
 /// A level of nesting costs this much depth, and a link in a chain of `else if` costs 1.
 pub const LEVEL: usize = 4;
 
-/// What the parser keeps count of, to hold the text to its limits.
-#[derive(Debug, Default)]
-pub struct Counts {
+/// What the text being parsed is part of.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Wanted {
+    #[default]
+    Value,
+    /// A condition that has no comparison yet.
+    Condition,
+    /// The dice of a `count`.
+    Count,
+}
+
+/// What the parser has met so far, and where it is.
+#[derive(Debug)]
+pub struct State {
+    pub code: Code,
     depth: usize,
     pub terms: usize,
     pub statements: usize,
-    pub reads: Vec<String>,
-    pub words: Vec<String>,
+    pub steps: usize,
+    pub mentions: Mentions,
+    pub functions: Vec<Arc<Function>>,
+    pub wanted: Wanted,
+    pub is_in_function: bool,
 }
 
-pub type Input<'a> = Stateful<LocatingSlice<&'a str>, Counts>;
+pub type Input<'a> = Stateful<LocatingSlice<&'a str>, State>;
 pub type Parsed<T> = winnow::ModalResult<T, Mistake>;
 
 #[derive(Debug, Default)]
@@ -51,9 +69,49 @@ impl ParserError<Input<'_>> for Mistake {
     }
 }
 
+pub fn input(code: &Code) -> Input<'_> {
+    let (mentions, functions, wanted) = Default::default();
+    let state = State {
+        code: code.clone(),
+        depth: 0,
+        terms: 0,
+        statements: 0,
+        steps: 0,
+        mentions,
+        functions,
+        wanted,
+        is_in_function: false,
+    };
+    Input { input: LocatingSlice::new(code.text()), state }
+}
+
+/// The text that is still to be parsed.
+pub fn rest<'a>(input: &Input<'a>) -> &'a str {
+    &input.input
+}
+
+/// What is left of this line, from its next token on.
+pub fn rest_of_line<'a>(input: &Input<'a>) -> &'a str {
+    // Nothing that is looked ahead for is longer, and a file may be all one line.
+    let rest = &rest(input)[..rest(input).floor_char_boundary(400)];
+    rest.split('\n').next().unwrap_or_default().trim()
+}
+
+pub fn typed(input: &Input, span: &Span) -> String {
+    input.state.code.text()[span.clone()].to_owned()
+}
+
+/// Parses something that is part of another kind of thing.
+pub fn wanting<T>(input: &mut Input, wanted: Wanted, parser: impl FnOnce(&mut Input) -> Parsed<T>) -> Parsed<T> {
+    let outer = std::mem::replace(&mut input.state.wanted, wanted);
+    let parsed = parser(input);
+    input.state.wanted = outer;
+    parsed
+}
+
 /// Parses all of the code.
-pub fn parse_all<T>(code: &Code, parser: impl FnOnce(&mut Input) -> Parsed<T>) -> Result<(T, Counts)> {
-    let mut input = Input { input: LocatingSlice::new(code.text()), state: Counts::default() };
+pub fn parse_all<T>(code: &Code, parser: impl FnOnce(&mut Input) -> Parsed<T>) -> Result<(T, State)> {
+    let mut input = input(code);
     let whole = parser(&mut input)
         .and_then(|tree| if at_end(&mut input) { Ok(tree) } else { expected(&mut input, "nothing more", "remove it") });
     let mistake = match whole {
@@ -71,18 +129,12 @@ pub fn mistake<T>(span: Span, message: impl Into<String>, remedy: impl Into<Stri
 pub fn expected<T>(input: &mut Input, what: &str, remedy: &str) -> Parsed<T> {
     let before = end(input);
     let at = start(input);
+    let hint = hints::for_stray(&input.state.code.text()[..at], rest_of_line(input));
     let token: Parsed<&str> = alt((take_while(1.., is_letter), take_while(1, |_| true))).parse_next(input);
     let Ok(token) = token else {
         return mistake(before..before, format!("expected {what}, but the text ends"), remedy);
     };
-    let remedy = match token {
-        "=" => "compare with `==`; a single `=` sets a variable",
-        "&" => "write `and`",
-        "|" => "write `or`",
-        "!" => "write `not`, or `!=` for \"is not\"",
-        "“" | "”" | "‘" | "’" => "use straight quotes; a word processor has curled these",
-        _ => remedy,
-    };
+    let remedy = hint.unwrap_or_else(|| remedy.to_owned());
     mistake(at..end(input), format!("expected {what}, but found `{token}`"), remedy)
 }
 
@@ -138,6 +190,12 @@ pub fn name(input: &mut Input) -> Option<Name> {
     let letters = (one_of(|c: char| c.is_alphabetic() || c == '_'), take_while(0.., is_letter)).take();
     let word = letters.map(canonical).verify(|text: &String| !text.is_empty() && !KEYWORDS.contains(&text.as_str()));
     take(input, word.with_span()).map(|(text, span)| Name { text, span })
+}
+
+/// Text in quotes, as it was typed.
+pub fn quoted<'a>(input: &mut Input<'a>) -> Option<&'a str> {
+    let within = |quote| delimited(quote, take_till(0.., [quote, '\n']), quote);
+    take(input, alt((within('"'), within('\''))))
 }
 
 /// Digits with no space before them.

@@ -1,6 +1,6 @@
 //! Interval arithmetic: what is sure about a number before the dice are rolled.
 
-use crate::dice::{Dice, NEGLIGIBLE, Part};
+use crate::dice::{Dice, Explosion, Hits, Modifier, NEGLIGIBLE, Part};
 use crate::limits;
 use crate::procedure::Op;
 
@@ -78,28 +78,60 @@ impl Range {
         match dice.try_map(|range| range.constant().ok_or(())) {
             Ok(known) => known.checked().is_err(),
             Err(()) => {
-                let least_sides = 1 + i32::from(dice.explodes);
+                let is_doubtful = |modifier: &Modifier<Range>| match modifier {
+                    Modifier::Reroll { once, .. } => !once,
+                    Modifier::Explode(explosion) => explosion.on.is_some() || dice.sides.low < 2,
+                    Modifier::AtLeast(face) | Modifier::AtMost(face) => {
+                        face.low < -limits::FACE || face.high > limits::FACE
+                    }
+                    Modifier::Keep(_) => false,
+                };
                 dice.count.high > limits::DICE
-                    || dice.sides.low < least_sides
+                    || dice.sides.low < 1
                     || dice.sides.high > limits::SIDES
-                    || dice.reroll.is_some_and(|reroll| !reroll.once)
+                    || dice.modifiers.iter().any(is_doubtful)
             }
         }
     }
 
     /// What can be read from a roll whose numbers lie in these ranges.
     pub fn of_roll(dice: &Dice<Range>, part: Part) -> Self {
-        let count = |count: i32| i64::from(count.clamp(0, limits::DICE));
-        let sides = dice.sides.high.clamp(1, limits::SIDES);
-        // No table follows an explosion past the depth at which even a coin's chances are negligible.
-        let throws = if dice.explodes { -NEGLIGIBLE.log2() as i64 + 2 } else { 1 };
-        let most_each = match (part, &dice.hits) {
-            (Part::Ones, _) => 1,
-            (Part::Misses, _) => throws,
-            (Part::Total, None) => throws * i64::from(sides),
-            (Part::Total, Some(hits)) => throws * (1 + i64::from(hits.double_from.low <= sides)),
+        // No table follows an explosion past the depth at which its chances are negligible. On the top face that is
+        // no deeper than for a coin.
+        let coins = -NEGLIGIBLE.log2() as i64 + 2;
+        let is_on_top = dice.faces.is_none() && dice.explosion().is_some_and(|explosion| explosion.on.is_none());
+        Self::of_roll_within(
+            dice,
+            part,
+            if is_on_top { coins } else { coins * i64::from(dice.sides.high.clamp(1, limits::SIDES)) },
+        )
+    }
+
+    /// The same, where no die that explodes is thrown more than so many times.
+    pub(super) fn of_roll_within(dice: &Dice<Range>, part: Part, most_throws: i64) -> Self {
+        let numbered = Self { low: 1, high: dice.sides.high.clamp(1, limits::SIDES) };
+        let plain = dice.faces.as_ref().map_or(numbered, |faces| Self::spanning(faces.iter().copied()));
+        let face = dice.modifiers.iter().fold(plain, |face, modifier| match modifier {
+            Modifier::AtLeast(floor) => Self::of(Op::Max, face, *floor).0,
+            Modifier::AtMost(ceiling) => Self::of(Op::Min, face, *ceiling).0,
+            Modifier::Explode(Explosion { penetrates: true, .. }) => face.join(Self { low: plain.low - 1, ..plain }),
+            Modifier::Reroll { .. } | Modifier::Explode(_) => face.join(plain),
+            Modifier::Keep(_) => face,
+        });
+        let throws = dice.explosion().map_or(1, |explosion| if explosion.once { 2 } else { most_throws });
+        let times = |range: Self, low: i64, high: i64| Self::of(Op::Mul, range, Self::clamped(low, high)).0;
+        let successes =
+            |hits: &Hits<Range>| times(Self { low: 0, high: 1 + i32::from(hits.doubled.is_some()) }, 1, throws);
+        let [least, most] = [dice.count.low, dice.count.high].map(|count| i64::from(count.clamp(0, limits::DICE)));
+        let least = if dice.modifiers.iter().any(Modifier::keeps) { 0 } else { least };
+        let each = match (part, &dice.hits) {
+            (Part::Highest | Part::Lowest, _) => return times(times(face, 1, throws), least.min(1), 1),
+            (Part::Ones, _) => Self::FLAG,
+            (Part::Misses, _) => Self::clamped(0, throws),
+            (Part::Total, None) => times(face, 1, throws),
+            (Part::Total, Some(hits)) => successes(hits),
+            (Part::Count(at), _) => successes(&dice.counts[at]),
         };
-        let adds_all_faces = part == Part::Total && dice.hits.is_none() && dice.keep.is_none();
-        Self::clamped(if adds_all_faces { count(dice.count.low) } else { 0 }, count(dice.count.high) * most_each)
+        times(each, least, most)
     }
 }

@@ -6,7 +6,7 @@
 //! and lets a die explode only a few times. Chances fall off fast enough past those for the trials to speak for them.
 
 use super::{Faults, Liveness, Program, Range};
-use crate::dice::Dice;
+
 use crate::limits;
 use crate::procedure::{Chance, Expr, Label, Loop, Op, Stmt, walk};
 
@@ -73,9 +73,7 @@ impl Swinger<'_> {
                 let Chance::Roll(roll) = &draw.chance else { unreachable!("only the engines fold") };
                 let dice = roll.dice.map(|&at| range_of(&draw.arguments[at], &ranges));
                 for (var, &part) in draw.into.iter().zip(&roll.parts) {
-                    let once = Range::of_roll(&Dice { explodes: false, ..dice }, part);
-                    let throws = if dice.explodes { THROWS } else { 1 };
-                    ranges[var.index()] = Range::clamped(once.low.into(), i64::from(once.high) * throws);
+                    ranges[var.index()] = Range::of_roll_within(&dice, part, THROWS);
                 }
             }
             Stmt::If(_, yes, no) => return join(self.list(yes, ranges.clone()), self.list(no, ranges)),

@@ -56,7 +56,7 @@ struct RefusedChange<'a> {
 impl<'a> From<&'a Sensitivity> for Ranking<'a> {
     fn from(result: &'a Sensitivity) -> Self {
         Self {
-            head: Head::new(&result.title, result.attempt, &result.label, Some(result.basis)),
+            head: Head::new(&result.title, &result.attempt, &result.label, Some(result.basis)),
             base: (&result.base).into(),
             changes: each(&result.changes),
             refused: result.refused.iter().map(|(key, to, refused)| RefusedChange { key, to, refused }).collect(),
@@ -116,7 +116,7 @@ impl<'a> From<&'a Solution> for Solved<'a> {
             refused: candidate.found.as_ref().err(),
         };
         Self {
-            head: Head::new(&solution.title, solution.attempt, &solution.label, Some(solution.basis)),
+            head: Head::new(&solution.title, &solution.attempt, &solution.label, Some(solution.basis)),
             key: solution.keys.join(","),
             values: solution.answers().map(value).collect(),
             nearest_miss: solution.nearest_miss().map(|(candidate, _)| value(candidate)),
@@ -185,7 +185,7 @@ impl<'a> Row<'a> {
         let judgement = row.judgement.as_ref();
         let advantage = judgement.and_then(|judgement| judgement.advantage);
         let prices = judgement.map_or(&[][..], |judgement| &judgement.prices);
-        let first = prices.iter().find(|pricing| Some(pricing.column) == price_column);
+        let first = prices.iter().find(|pricing| Some(&*pricing.column) == price_column);
         Self {
             row: &row.row,
             homebrew: row.is_homebrew,
@@ -213,10 +213,10 @@ impl<'a> Row<'a> {
 
 pub fn balance(all: &[Balance]) -> String {
     let results = all.iter().flat_map(|balance| {
-        let price_column = balance.table.map(|table| table.columns[0].name);
+        let price_column = balance.table.as_ref().map(|table| &*table.columns[0].name);
         balance.crafters.iter().map(move |crafter| Balanced {
-            head: Head::new(&balance.title, balance.attempt, &crafter.label, Some(crafter.basis)),
-            table: balance.table.map(|table| table.name),
+            head: Head::new(&balance.title, &balance.attempt, &crafter.label, Some(crafter.basis)),
+            table: balance.table.as_ref().map(|table| &*table.name),
             price_column,
             worth: balance.worth.text(),
             worth_is_assumed: balance.usual_worth.is_some(),

@@ -126,6 +126,6 @@ impl<'a> From<&'a Difference> for Differs<'a> {
     }
 }
 
-fn sheet(sheet: &Sheet) -> IndexMap<&'static str, i32> {
-    sheet.lines.iter().map(|line| (line.name, line.value)).collect()
+fn sheet(sheet: &Sheet) -> IndexMap<&str, i32> {
+    sheet.lines.iter().map(|line| (&*line.name, line.value)).collect()
 }

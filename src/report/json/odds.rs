@@ -35,7 +35,7 @@ struct Cell<'a> {
 
 #[derive(Serialize)]
 struct Found<'a> {
-    sheet: IndexMap<&'static str, i32>,
+    sheet: IndexMap<&'a str, i32>,
     notes: &'a [String],
     outcomes: IndexMap<&'a str, Ending>,
     metrics: IndexMap<&'a str, Measured<'a>>,
@@ -86,7 +86,7 @@ impl<'a> From<&'a CellOdds> for Cell<'a> {
     fn from(cell: &'a CellOdds) -> Self {
         let (odds, setup) = (cell.odds.as_ref().ok(), cell.setup.as_ref());
         Self {
-            head: Head::new(&cell.title, cell.attempt, &cell.label, odds.map(|odds| odds.basis)),
+            head: Head::new(&cell.title, &cell.attempt, &cell.label, odds.map(|odds| odds.basis)),
             path: &cell.path,
             refused: cell.odds.as_ref().err().map(|refusal| refusal.summary()),
             inputs: setup.map(|setup| &setup.inputs),

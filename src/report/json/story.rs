@@ -11,7 +11,7 @@ use crate::procedure::Kind;
 struct Told<'a> {
     title: &'a str,
     seed: u64,
-    sheet: IndexMap<&'static str, i32>,
+    sheet: IndexMap<&'a str, i32>,
     lines: Vec<String>,
     outcome: &'a str,
     kind: Kind,

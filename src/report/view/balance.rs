@@ -17,7 +17,7 @@ const MOST_UNPRICED: usize = 3;
 
 pub fn balances(all: &[Balance]) -> Document {
     let whole = |balance: &Balance| {
-        let mut document = opening(&balance.title, &Label::default(), balance.attempt, balance.basis());
+        let mut document = opening(&balance.title, &Label::default(), &balance.attempt, balance.basis());
         document.append(conclusions(balance));
         document.append(detail(balance));
         document
@@ -28,7 +28,7 @@ pub fn balances(all: &[Balance]) -> Document {
 /// A line for each row, and the terms that it was judged on.
 pub fn conclusions(balance: &Balance) -> Document {
     let (mut document, rows) = (Document::default(), balance.conclusions());
-    match balance.table {
+    match &balance.table {
         Some(table) if rows.is_empty() => {
             document.add(Block::Lead(format!("The table `{}` has no homebrew row to judge.", table.name).into()))
         }
@@ -172,6 +172,9 @@ fn measures(crafter: &Weighing) -> Document {
     let Some((_, first)) = judged.first() else { return document };
     let moves = |at: &usize| judged.iter().any(|(_, judgement)| judgement.differences[*at].has_moved());
     let shown: Vec<usize> = (0..first.differences.len() - 1).filter(moves).collect();
+    if shown.is_empty() {
+        return document;
+    }
     let mut grid = Grid::new([""])
         .figures(["worth".to_owned()])
         .figures(shown.iter().map(|&at| heading(&first.differences[at].answer)));
@@ -200,7 +203,11 @@ pub fn charts(balance: &Balance) -> Vec<Chart> {
             let models: IndexSet<&str> = row.judgements.iter().map(|(_, judgement)| &*judgement.against).collect();
             let y = Scale::change(format!("Advantage over {}", listed(models, "or")));
             charts.push(Chart {
-                name: format!("balance-{}-{}", balance.table.map_or("", |table| table.name), charts.len() + 1),
+                name: format!(
+                    "balance-{}-{}",
+                    balance.table.as_ref().map_or("", |table| &table.name),
+                    charts.len() + 1
+                ),
                 title: format!("{}, priced in {column}", row_name(row.row)),
                 subtitle: balance.title.clone(),
                 plot: Plot::Prices {

@@ -13,7 +13,7 @@ const MOST_BARS: usize = 7;
 
 pub fn card(cell: &CellOdds) -> Document {
     let (Ok(odds), Some(setup)) = (&cell.odds, &cell.setup) else { return Document::default() };
-    let mut document = opening(&cell.title, &cell.label, cell.attempt, odds.basis);
+    let mut document = opening(&cell.title, &cell.label, &cell.attempt, odds.basis);
     document.append(summary(odds));
     let charted: Vec<&MetricOdds> = varying(odds).into_iter().take(3).collect();
     document.add(Block::Bars(charted.iter().map(|metric| bars(metric)).collect()));
@@ -22,11 +22,13 @@ pub fn card(cell: &CellOdds) -> Document {
     document
 }
 
-/// The metrics worth a chart: those with a role, or failing that any, that take more than one value.
+/// The metrics worth a chart: those with a role and then the user's own, that take more than one value.
 pub fn varying(odds: &Odds) -> Vec<&MetricOdds> {
-    let all: Vec<&MetricOdds> =
-        if odds.roles().next().is_some() { odds.roles().collect() } else { odds.metrics.iter().collect() };
-    all.into_iter().filter(|metric| !metric.shown().is_empty() && metric.shown().only_value().is_none()).collect()
+    let users = odds.metrics.iter().filter(|each| each.metric.is_users && each.metric.role.is_none());
+    odds.roles()
+        .chain(users)
+        .filter(|metric| !metric.shown().is_empty() && metric.shown().only_value().is_none())
+        .collect()
 }
 
 /// "5 attempts", "3 days", "4 attempts and 26 hours".
@@ -61,6 +63,8 @@ pub fn summary(odds: &Odds) -> Document {
         let name = Text::toned(capitalised(&spoken(&each.outcome.name)), each.outcome.kind.into());
         let kind = if each.outcome.kind == Kind::Failure {
             String::new()
+        } else if each.outcome.kind == Kind::Success {
+            "Counted in success. ".into()
         } else {
             capitalised(each.outcome.kind.name()) + ". "
         };
@@ -106,24 +110,33 @@ fn amount_in_words(number: &str, each: &MetricOdds) -> String {
     }
 }
 
-/// The roles' metrics that have no chart here.
+/// The metrics of the roles, and the user's own, that have no chart here.
 pub fn amounts(odds: &Odds, setup: &Setup, charted: &[&MetricOdds]) -> Vec<String> {
     let is_told = |each: &MetricOdds| {
         setup.series.is_some() && each.metric.spent || charted.iter().any(|other| other.metric.name == each.metric.name)
     };
     let said = |each: &MetricOdds| {
-        let role = each.metric.role?.name();
+        let role = each
+            .metric
+            .role
+            .filter(|_| !each.metric.is_users)
+            .map_or_else(|| spoken(&each.metric.name), |role| role.name().into());
+        let always = if each.metric.is_users { "always " } else { "" };
         let when = if each.given_success.is_some() { " if it works" } else { "" };
         Some(match each.shown().only_value() {
             Some(0) if let Some(meaning) = each.metric.zero_means => format!("{role} {meaning}"),
-            Some(value) => format!("{role} {}{when}", figures::with_unit(&grouped(value), &each.metric)),
+            Some(value) if role == each.metric.unit => {
+                format!("{always}{}{when}", figures::with_unit(&grouped(value), &each.metric))
+            }
+            Some(value) => format!("{role} {always}{}{when}", figures::with_unit(&grouped(value), &each.metric)),
             None => format!(
                 "mean {role} {}{when}",
                 figures::with_unit(&figures::amount(each.shown().mean()?), &each.metric)
             ),
         })
     };
-    odds.roles().filter(|each| !is_told(each)).filter_map(said).collect()
+    let users = odds.metrics.iter().filter(|each| each.metric.is_users && each.metric.role.is_none());
+    odds.roles().chain(users).filter(|each| !is_told(each)).filter_map(said).collect()
 }
 
 pub fn title(each: &MetricOdds) -> String {

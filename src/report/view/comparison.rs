@@ -36,7 +36,7 @@ pub fn comparison(members: &[&CellOdds], is_one_scenario: bool) -> Document {
     } else {
         format!("{} of {}", counted(members.len(), "scenario"), first.attempt)
     };
-    let mut document = super::opening(&title, &Default::default(), first.attempt, basis(members));
+    let mut document = super::opening(&title, &Default::default(), &first.attempt, basis(members));
     document.append(summary(members, is_one_scenario));
     document.append(differences(members, is_one_scenario));
     document.append(refusals(members));

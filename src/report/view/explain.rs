@@ -12,10 +12,10 @@ fn code(name: &str) -> Text {
 
 pub fn attempts() -> Document {
     let mut document = Document::default();
-    let games = GAMES.iter().map(|game| (game.title, game.attempts));
-    for (title, attempts) in games.chain([("Your own", &[&CUSTOM][..])]) {
+    let games = GAMES.iter().map(|game| (game.title, &game.attempts[..]));
+    for (title, attempts) in games.chain([("Your own", std::slice::from_ref(&*CUSTOM))]) {
         let mut grid = Grid::new(["", ""]);
-        attempts.iter().for_each(|attempt| grid.row([code(attempt.name), Text::prose(attempt.summary)]));
+        attempts.iter().for_each(|attempt| grid.row([code(&attempt.name), Text::prose(&*attempt.summary)]));
         document.table(2, title, grid);
     }
     document.paragraph(Text::prose(
@@ -26,13 +26,17 @@ pub fn attempts() -> Document {
 
 /// The values that a shape takes.
 pub fn values(shape: &Shape) -> String {
-    match *shape {
+    match shape {
+        Shape::Number { low: i32::MIN, high: i32::MAX } => "any whole number".into(),
+        Shape::Number { low: i32::MIN, high } => format!("{} or less", grouped(high)),
+        Shape::Among(numbers) => listed(numbers.iter(), "or"),
+        Shape::Free => "a number, a word, or true or false".into(),
         Shape::Number { low, high: i32::MAX } => format!("{} or more", grouped(low)),
         Shape::Number { low, high } => format!("{} to {}", grouped(low), grouped(high)),
         Shape::Flag => "true or false".into(),
         Shape::Die => "d4 to d12".into(),
-        Shape::Choice(options) => either(options),
-        Shape::Row(table) | Shape::Level(table) => format!("a row of `{}`", table.name),
+        Shape::Choice(options) => either(options.words()),
+        Shape::Row(table) | Shape::Level(table) => format!("a row of `{table}`"),
         Shape::Text => "any text".into(),
         Shape::List { of, or_word } => {
             format!("a list, each {}{}", values(of), or_word.map(|word| format!("; or `{word}`")).unwrap_or_default())
@@ -53,9 +57,9 @@ fn fields<'a>(fields: impl Iterator<Item = &'a Field>) -> Grid {
     let mut grid = Grid::new(["Key", "Default", "Meaning"]);
     for field in fields {
         grid.row([
-            code(field.name),
+            code(&field.name),
             Text::prose(default(field)),
-            Text::prose(format!("{} Takes {}.", field.help, values(&field.shape))),
+            Text::prose(format!("{} Takes {}.", field.help, values(&field.shape)).trim_start()),
         ]);
     }
     grid
@@ -69,11 +73,14 @@ fn remarks(row: &Row) -> String {
 pub fn table(table: &Table) -> Document {
     let mut document = Document::default();
     document.heading(3, format!("Table {}", table.name));
-    let columns =
-        table.columns.iter().filter(|_| table.is_open).map(|column| format!(" `{}`: {}", column.name, column.help));
-    document.paragraph(Text::prose(table.help.to_owned() + &columns.collect::<String>()));
-    let mut grid = Grid::new(["Row"]).words(table.columns.iter().map(|column| column.name)).words([""]);
-    for row in table.rows {
+    let columns = table
+        .columns
+        .iter()
+        .filter(|column| table.is_open && !column.help.is_empty())
+        .map(|column| format!(" `{}`: {}", column.name, column.help));
+    document.paragraph(Text::prose(table.help.to_string() + &columns.collect::<String>()));
+    let mut grid = Grid::new(["Row"]).words(table.columns.iter().map(|column| &*column.name)).words([""]);
+    for row in &*table.rows {
         let cells = table.columns.iter().map(|column| row.cell(table, column).to_string().into());
         grid.row([code(&row.name)].into_iter().chain(cells).chain([Text::prose(remarks(row))]));
     }
@@ -91,7 +98,7 @@ fn steps(attempt: &Attempt) -> Grid {
             if is_new { format!(" `{name}`: {meaning}") } else { format!(" Sets `{name}`.") }
         });
         let repeats = if step.repeats && step.within.is_none() { " It can repeat, and its rules with it." } else { "" };
-        grid.row([code(step.name), Text::prose(format!("{}{repeats}{}", step.help, names.collect::<String>()))]);
+        grid.row([code(&step.name), Text::prose(format!("{}{repeats}{}", step.help, names.collect::<String>()))]);
     }
     grid
 }
@@ -99,21 +106,22 @@ fn steps(attempt: &Attempt) -> Grid {
 /// All of an attempt but its tables, which several attempts may share.
 pub fn attempt_alone(attempt: &Attempt) -> Document {
     let mut document = Document::default();
-    document.heading(2, attempt.name);
-    document.paragraph(Text::prose(attempt.summary));
-    document.table(3, "Inputs", fields(attempt.all_inputs()));
-    for field in attempt.all_inputs() {
+    document.heading(2, &*attempt.name);
+    document.paragraph(Text::prose(&*attempt.summary));
+    document.table(3, "Inputs", fields(attempt.inputs.iter()));
+    for field in attempt.inputs.iter() {
         if let Shape::List { of: Shape::Record(keys), .. } = field.shape {
             document.table(3, format!("Each of {}", field.name), fields(keys.iter()));
         }
     }
     document.table(3, "Rulings", fields(attempt.rulings.iter()));
     let mut figures = Grid::new(["Figure", "Meaning"]);
-    for figure in attempt.figures {
+    for figure in &attempt.figures {
         figures.row([
-            code(figure.name),
+            code(&figure.name),
             Text::prose(format!(
-                "{}{}",
+                "{}{}{}",
+                figure.formula.as_ref().map(|formula| format!("`{}`. ", formula.text())).unwrap_or_default(),
                 figure.help,
                 if figure.changeable { " A house rule may change it." } else { "" }
             )),
@@ -123,7 +131,7 @@ pub fn attempt_alone(attempt: &Attempt) -> Document {
     document.table(3, "Steps", steps(attempt));
 
     let mut outcomes = Grid::new(["Outcome", "Kind", "Meaning"]);
-    for outcome in [SUCCESS].iter().chain(attempt.outcomes) {
+    for outcome in [SUCCESS].iter().chain(&attempt.outcomes) {
         outcomes.row([
             code(&outcome.name),
             Text::toned(outcome.kind.name(), outcome.kind.into()),
@@ -132,7 +140,7 @@ pub fn attempt_alone(attempt: &Attempt) -> Document {
     }
     document.table(3, "Outcomes", outcomes);
     let mut metrics = Grid::new(["Metric", "Role", "Better", "Meaning"]);
-    for metric in attempt.all_metrics() {
+    for metric in attempt.metrics.iter() {
         metrics.row([
             code(&metric.name),
             metric.role.map_or("", |role| role.name()).into(),
@@ -151,14 +159,24 @@ pub fn attempt_alone(attempt: &Attempt) -> Document {
 }
 
 pub fn attempt(attempt: &Attempt) -> Document {
-    std::iter::once(attempt_alone(attempt)).chain(attempt.tables.iter().map(|each| table(each))).collect()
+    let tables = attempt.tables.iter().map(|each| table(each));
+    std::iter::once(attempt_alone(attempt)).chain(tables).chain([procedure(attempt)]).collect()
+}
+
+fn procedure(attempt: &Attempt) -> Document {
+    let mut document = Document::default();
+    if let Some(script) = attempt.script() {
+        document.heading(2, "Procedure");
+        document.add(Block::Code(script.text().trim_end().into()));
+    }
+    document
 }
 
 /// Every attempt of a game, and then each of their tables once.
 pub fn game(game: &Game) -> Document {
     let mut document: Document = game.attempts.iter().map(|attempt| attempt_alone(attempt)).collect();
     let tables: indexmap::IndexMap<&str, &Table> =
-        game.attempts.iter().flat_map(|attempt| attempt.tables).map(|each| (each.name, *each)).collect();
+        game.attempts.iter().flat_map(|attempt| &attempt.tables).map(|each| (&*each.name, &**each)).collect();
     document.heading(2, "Tables");
     tables.values().for_each(|each| document.append(table(each)));
     document
@@ -171,14 +189,14 @@ fn settings(fields: &mut dyn Iterator<Item = &Field>, values: &Values, when_set:
             true => Text::toned("default", Tone::Faint),
             false => Text::toned(when_set, if when_set == "changed" { Tone::Warning } else { Tone::Plain }),
         };
-        grid.row([field.name.into(), value.to_string().into(), mark, Text::prose(field.help)]);
+        grid.row([field.name.to_string().into(), value.to_string().into(), mark, Text::prose(&*field.help)]);
     }
     grid
 }
 
 /// The inputs that are not at their defaults.
 pub fn inputs(setup: &Setup) -> Vec<String> {
-    let default = |name: &str| setup.attempt.all_inputs().find(|field| field.name == name).and_then(Field::default);
+    let default = |name: &str| setup.attempt.inputs.iter().find(|field| field.name == name).and_then(Field::default);
     let given = setup.inputs.0.iter().filter(|(name, value)| default(name).as_ref() != Some(value));
     given.map(|(name, value)| format!("{name} = {value}")).collect()
 }
@@ -196,24 +214,21 @@ pub fn scripts(setup: &Setup) -> Document {
             .heading(2, format!("House rule \"{}\", {} {}", rule.name, rule.timing.key().replace('_', " "), rule.step));
         document.add(Block::Code(rule.script.text().trim_end().into()));
     }
-    if let Some(script) = &setup.script {
-        document.heading(2, "Procedure");
-        document.add(Block::Code(script.text().trim_end().into()));
-    }
+    document.append(procedure(&setup.attempt));
     document
 }
 
 /// The rules in force for one scenario, with what is assumed or changed marked.
 pub fn scenario(title: &str, setup: &Setup, procedure: &Procedure) -> Document {
-    let (attempt, mut document) = (setup.attempt, Document::default());
+    let (attempt, mut document) = (&*setup.attempt, Document::default());
     document.heading(1, title);
-    document.note(attempt.name);
+    document.note(&*attempt.name);
     document.add(Block::Facts(
         "Sheet",
         procedure.sheet.lines.iter().map(|line| line.working()).chain(procedure.sheet.notes.clone()).collect(),
     ));
-    document.table(2, "Inputs", settings(&mut attempt.all_inputs(), &setup.inputs, "given"));
-    document.add(Block::Facts("Inputs", if attempt.is_custom() { inputs(setup) } else { Vec::new() }));
+    document.table(2, "Inputs", settings(&mut attempt.inputs.iter(), &setup.inputs, "given"));
+
     document.table(2, "Rulings", settings(&mut attempt.rulings.iter(), &setup.rulings, "changed"));
     document.table(2, "Series", settings(&mut crate::games::SERIES.iter(), &setup.series_values, "given"));
 
@@ -221,8 +236,8 @@ pub fn scenario(title: &str, setup: &Setup, procedure: &Procedure) -> Document {
     table_changes(setup)
         .into_iter()
         .for_each(|change| tables.row([Text::toned("changed", Tone::Warning), change.into()]));
-    for (table, rows) in &setup.tables.0 {
-        for row in rows.iter().filter(|row| row.is_assumed && row.changed.is_empty()) {
+    for table in &setup.tables.0 {
+        for row in table.rows.iter().filter(|row| row.is_assumed && row.changed.is_empty()) {
             tables.row([
                 "assumed".into(),
                 format!("{}.{} = {}. {}", table.name, row.name, row.cell(table, &table.columns[0]), row.help),

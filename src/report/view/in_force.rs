@@ -17,7 +17,7 @@ fn pairs(values: &Values) -> impl Iterator<Item = String> {
 
 /// What a scenario has changed in or added to its game's tables.
 pub fn table_changes(setup: &Setup) -> Vec<String> {
-    let rows = setup.tables.0.iter().flat_map(|(table, rows)| rows.iter().map(move |row| (*table, row)));
+    let rows = setup.tables.0.iter().flat_map(|table| table.rows.iter().map(move |row| (&**table, row)));
     let said = |(table, row): (&Table, &crate::games::Row)| {
         let cells = table.columns.iter().filter(|column| row.changed.contains(&column.name));
         let cells = cells.map(|column| format!("{} {}", column.name, row.cell(table, column)));
