@@ -74,5 +74,5 @@ pub use cli::main;
 pub use engine::simulate::InstructionSet;
 pub use games::{Value, Values};
 pub use problem::{Error, Place, Problem, Result, Source};
-pub use procedure::{Better, Kind, Metric, Outcome, Role, Sheet, SheetLine};
+pub use procedure::{Better, Kind, Metric, Outcome, Played, Role, Sheet, SheetLine, Style};
 pub use scenario::{Assignment, Label, Loader, Scenario};

@@ -48,6 +48,11 @@ pub const CELLS: usize = 10_000;
 pub const EXACT_STATES: usize = 2_000_000;
 /// The transitions that the exact solver makes.
 pub const EXACT_TRANSITIONS: u64 = 100_000_000;
+/// The states that the search for best play holds, and the transitions between them.
+pub const PLAY_STATES: u32 = 5_000_000;
+pub const PLAY_TRANSITIONS: usize = 50_000_000;
+/// The options of one decision among which best play is searched for.
+pub const OPTIONS: u32 = 100_000;
 /// The attempts that `roll --until` plays in search of an ending.
 pub const ROLLS_SEARCHED: u64 = 1_000_000;
 /// The size of one request to the live page.

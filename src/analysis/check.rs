@@ -49,6 +49,7 @@ pub struct CheckResult {
     pub name: String,
     pub place: Place,
     pub basis: Basis,
+    pub played: Option<crate::procedure::Played>,
     pub checked: Checked,
     pub status: Status,
 }
@@ -107,6 +108,7 @@ fn claims_of(scenario: &Scenario, cell: &Cell, options: &Options) -> Result<Vec<
             name: check.name.clone(),
             place: check.place.clone(),
             basis: found.as_ref().map_or(Basis::Exact, |(_, odds)| odds.basis),
+            played: found.iter().find_map(|(_, odds)| odds.played.clone()),
             status: answer.as_ref().map_or(Status::NotAllowed, |answer| decide(&check.claim, answer)),
             checked: Checked::Claim(check.claim.text().to_owned(), answer),
         }
@@ -140,6 +142,7 @@ pub fn check(scenario: &Scenario, balances: &[Balance], options: &Options) -> Re
                 }),
                 place: place.clone(),
                 basis: judgement.basis,
+                played: crafter.played.clone(),
                 checked: Checked::Row(row.row.clone(), Box::new(judgement.clone())),
                 status: match judgement.doubt {
                     Some(Doubt::Noise) => Status::Undecided,

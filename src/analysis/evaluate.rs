@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::play::decide;
 use super::readings::Readings;
 use super::stream::stream;
 use super::{Basis, Method, Odds, Options};
@@ -61,6 +62,8 @@ pub fn odds_of(
 ) -> Result<Odds> {
     let questions: Vec<Question> =
         request.questions.iter().map(|asked| procedure.question(asked)).collect::<Result<_>>()?;
+    let (played, _) =
+        decide(&mut procedure, setup, options).map_err(|error| error.map(|problem| problem.at(cell.place())))?;
     let stream = || stream(&cell.label, setup);
     let find = |scope| Job::new(&procedure, &questions, scope, options).find(request, &stream);
     let odds = match find(request.scope) {
@@ -79,7 +82,7 @@ pub fn odds_of(
         }
         problem.at(cell.place())
     };
-    Ok(odds.map_err(in_cell)?)
+    Ok(Odds { played, ..odds.map_err(in_cell)? })
 }
 
 /// One procedure, and what is measured of it.

@@ -14,6 +14,8 @@ mod evaluate;
 mod gate;
 mod odds;
 mod options;
+pub mod plan;
+mod play;
 mod readings;
 mod results;
 mod search;

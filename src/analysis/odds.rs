@@ -1,7 +1,7 @@
 //! The odds of one cell.
 
 use super::{Answer, Distribution, Estimate};
-use crate::procedure::{Better, Kind, Metric, Outcome, Role, SUCCESSES, Series, Sheet, Subject};
+use crate::procedure::{Better, Kind, Metric, Outcome, Played, Role, SUCCESSES, Series, Sheet, Subject};
 
 /// How odds were found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -108,6 +108,8 @@ pub struct Pairs {
 pub struct Odds {
     /// How they were found.
     pub basis: Basis,
+    /// How any decisions were made.
+    pub played: Option<Played>,
     /// The figures known before any die is rolled.
     pub sheet: Sheet,
     /// Each way that it can end, success first.

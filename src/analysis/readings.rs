@@ -89,6 +89,7 @@ impl<'a> Readings<'a> {
         }
         Odds {
             basis,
+            played: None,
             sheet: self.procedure.sheet.clone(),
             series: self.procedure.series.clone(),
             outcomes,

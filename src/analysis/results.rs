@@ -53,6 +53,13 @@ impl Asked {
     }
 }
 
+impl CellOdds {
+    /// How any decisions were made.
+    pub fn played(&self) -> Option<&crate::procedure::Played> {
+        self.odds.as_ref().ok()?.played.as_ref()
+    }
+}
+
 impl Results {
     /// Finds the odds of every cell, on all cores, with the answers to questions such as `P(potency >= 3)`.
     pub fn find(scenarios: &[Scenario], questions: &[impl AsRef<str>], options: &Options) -> Result<Self> {

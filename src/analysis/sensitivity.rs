@@ -5,6 +5,7 @@ use super::evaluate::{Request, Scope, evaluate};
 use super::{Answer, Basis, Difference, Options, allowed, each};
 use crate::games::{Field, Group, SERIES, Setup, Shape, Tables, Value, Values};
 use crate::problem::Result;
+use crate::procedure::Played;
 use crate::procedure::language::Asked;
 use crate::scenario::{Cell, Key, Label, Scenario};
 
@@ -33,6 +34,7 @@ pub struct Sensitivity {
     pub attempt: String,
     pub label: Label,
     pub basis: Basis,
+    pub played: Option<Played>,
     /// The answer as things stand.
     pub base: Answer,
     /// By group, and within each the largest effect first.
@@ -127,7 +129,7 @@ fn candidates(setup: &Setup) -> Vec<(Key, Group, Neighbour)> {
 
 fn of_cell(scenario: &Scenario, cell: &Cell, question: Option<&Asked>, options: &Options) -> Result<Sensitivity> {
     let setup = cell.setup()?;
-    let usual = Asked::typed(setup.usual_aim())?;
+    let usual = setup.aim()?;
     let question = question.unwrap_or(&usual);
     let request = Request { questions: std::slice::from_ref(question), ..Request::of(Scope::Outcomes) };
     let candidates = candidates(&setup);
@@ -138,6 +140,7 @@ fn of_cell(scenario: &Scenario, cell: &Cell, question: Option<&Asked>, options: 
         each(&candidates, |(key, _, neighbour)| Ok(evaluate(&cell.with(key, &neighbour.whole), request, options)))?;
 
     let confidence = Confidence::for_all(tried.iter().flatten().count());
+    let played = Played::among([&odds.played].into_iter().chain(tried.iter().flatten().map(|(_, odds)| &odds.played)));
     let (base, mut basis) = (odds.answers.remove(0), odds.basis);
     let (mut changes, mut refused) = (Vec::new(), Vec::new());
     for ((key, group, Neighbour { within, from, to, .. }), result) in candidates.into_iter().zip(tried) {
@@ -162,6 +165,7 @@ fn of_cell(scenario: &Scenario, cell: &Cell, question: Option<&Asked>, options: 
         attempt: scenario.attempt.name.clone(),
         label: cell.label.clone(),
         basis,
+        played,
         base,
         changes,
         refused,

@@ -7,8 +7,8 @@ use super::search::{Search, Standing};
 use super::{Answer, Basis, Difference, Odds, Options, Status, allowed, each};
 use crate::games::{Shape, Value};
 use crate::problem::{Place, Problem, Result};
-use crate::procedure::Better;
 use crate::procedure::language::{Asked, Claim};
+use crate::procedure::{Better, Played};
 use crate::scenario::{Cell, Key, Label, Scenario, spread_values};
 
 /// A number with more legal values than this is searched, and not tried at every one.
@@ -38,6 +38,7 @@ pub struct Candidate {
 #[derive(Debug, Clone)]
 pub struct Found {
     pub basis: Basis,
+    pub played: Option<Played>,
     /// The answer to the claim's question, and whether that meets it.
     pub claim: Option<(Answer, Status)>,
     pub aims: Vec<Answer>,
@@ -49,6 +50,7 @@ pub struct Solution {
     pub attempt: String,
     pub label: Label,
     pub basis: Basis,
+    pub played: Option<Played>,
     pub keys: Vec<String>,
     pub goal: Goal,
     pub candidates: Vec<Candidate>,
@@ -161,7 +163,7 @@ impl Solver<'_> {
             let mut answers = odds.answers.iter().cloned();
             let claim = self.goal.claim.as_ref().and_then(|claim| answers.next().map(|answer| (claim, answer)));
             let claim = claim.map(|(claim, answer)| (answer.clone(), decide(claim, &answer)));
-            Found { basis: odds.basis, claim, aims: answers.collect() }
+            Found { basis: odds.basis, played: odds.played.clone(), claim, aims: answers.collect() }
         };
         // Only a value that is in the running for an aim needs all its trials.
         let enough = |odds: &Odds| match found(odds).status() {
@@ -225,6 +227,7 @@ impl Solver<'_> {
             return Err(refusal.clone());
         }
         let founds = || tried.iter().map(|(_, found)| found.as_ref().ok());
+        let played = Played::among(founds().flatten().map(|found| &found.played));
         let basis = founds().flatten().fold(Basis::Exact, |basis, found| basis.with(found.basis));
         let answers = unbeaten(&founds().collect::<Vec<_>>());
         let candidate = |(at, (values, found)): (usize, (_, Result<Found>))| Candidate {
@@ -237,6 +240,7 @@ impl Solver<'_> {
             attempt: self.scenario.attempt.name.clone(),
             label: cell.label.clone(),
             basis,
+            played,
             keys: self.keys.iter().map(|(key, _)| key.to_string()).collect(),
             goal: self.goal.clone(),
             candidates: tried.into_iter().enumerate().map(candidate).collect(),

@@ -1,12 +1,16 @@
 //! One attempt, played with real dice and told step by step.
 
+use super::Options;
+use super::play::decide;
 use crate::dice::{Dice, Part, Reading, Thrown};
+use crate::engine::best::Best;
 use crate::engine::exact::find_fault;
 use crate::engine::narrate::{Event, MOST_EVENTS, Trial, play, seeded_dice};
 use crate::limits;
 use crate::problem::{Problem, Result};
+use crate::procedure::language::Asked;
 use crate::procedure::passes::Program;
-use crate::procedure::{Kind, Metric, Outcome, Procedure, Scene, Sheet};
+use crate::procedure::{Better, Kind, Metric, Outcome, Procedure, Scene, Sheet};
 use crate::scenario::{Label, Scenario};
 use crate::words::{canonical, capitalised, grouped, measured, spoken, suggestion};
 
@@ -72,7 +76,32 @@ fn roll_line(label: &str, dice: &Dice, thrown: &[Thrown], reading: &Reading, par
     format!("{label}: {shown}{result}")
 }
 
-fn lines(procedure: &Procedure, trial: &Trial) -> Vec<Line> {
+/// "Choice: buy 1 hit, for P(success) 81.0% (buy 0 hits: 40.2%)".
+fn choice_line(procedure: &Procedure, best: Option<&(Best, Asked)>, event: &Event) -> Option<String> {
+    let Event::Chose { point, options, taken, values } = event else { return None };
+    let (decision, at) = (&procedure.points[*point].decision, (taken - options.start()) as usize);
+    let chose = |option: i32| decision.taking(option);
+    let prospects = best.and_then(|(best, aim)| Some((best.prospects(*point, values)?, aim)));
+    let Some((prospects, aim)) = prospects else {
+        // To pass over a boost is no news unless there are odds to compare.
+        return (at > 0 || decision.help.is_empty()).then(|| format!("Choice: {}", chose(*taken)));
+    };
+    let sign = if aim.better == Some(Better::Less) { -1.0 } else { 1.0 };
+    let others = (0..prospects.len()).filter(|&other| other != at);
+    let other =
+        if at > 0 { 0 } else { others.max_by(|&a, &b| (sign * prospects[a]).total_cmp(&(sign * prospects[b])))? };
+    let said = |value: f64| if aim.is_a_chance() { format!("{:.1}%", value * 100.0) } else { format!("{value:.2}") };
+    let instead = chose(options.start() + other as i32);
+    Some(format!(
+        "Choice: {}, for {} {} ({instead}: {})",
+        chose(*taken),
+        aim.text(),
+        said(prospects[at]),
+        said(prospects[other])
+    ))
+}
+
+fn lines(procedure: &Procedure, best: Option<&(Best, Asked)>, trial: &Trial) -> Vec<Line> {
     let (mut lines, mut attempts) = (Vec::<Line>::new(), 0);
     // The scenes that are open, and whether each has a heading. A step inside a step needs none.
     let mut open: Vec<(&Scene, bool)> = Vec::new();
@@ -120,6 +149,9 @@ fn lines(procedure: &Procedure, trial: &Trial) -> Vec<Line> {
             Some(Event::Rolled { label, dice, thrown, reading, parts }) if dice.count > 0 => {
                 say(roll_line(label, dice, thrown, reading, parts), false)
             }
+            Some(event @ Event::Chose { .. }) => {
+                choice_line(procedure, best, event).into_iter().for_each(|line| say(line, false))
+            }
             None if trial.events.len() == MOST_EVENTS => {
                 say("… and so on, at more length than can be told".into(), false)
             }
@@ -133,7 +165,8 @@ fn lines(procedure: &Procedure, trial: &Trial) -> Vec<Line> {
 /// until a trial ends that way, and gives `None` if none does within the limit.
 pub fn tell(scenario: &Scenario, seed: u64, until: Option<&str>) -> Result<Option<Story>> {
     let cell = scenario.cells.iter().find(|cell| cell.build().is_ok()).unwrap_or(&scenario.cells[0]);
-    let (_, procedure) = cell.build()?;
+    let (setup, mut procedure) = cell.build()?;
+    let best = decide(&mut procedure, &setup, &Options::default())?.1.zip(setup.aim().ok());
     let explained = |fault| procedure.explain(&fault).at(cell.place());
     find_fault(&Program::new(&procedure, &[]).optimised()).map_err(explained)?;
     let run = |seed: u64, record: bool| play(&procedure, &mut seeded_dice(seed), record).map_err(explained);
@@ -168,7 +201,7 @@ pub fn tell(scenario: &Scenario, seed: u64, until: Option<&str>) -> Result<Optio
         label: cell.label.clone(),
         seed,
         sheet: procedure.sheet.clone(),
-        lines: lines(&procedure, &trial),
+        lines: lines(&procedure, best.as_ref(), &trial),
         outcome: procedure.outcomes[trial.outcome()].clone(),
         metrics: procedure.metrics.iter().map(|(metric, var)| (metric.clone(), trial.value(*var))).collect(),
     }))

@@ -8,6 +8,7 @@ mod check;
 mod explain;
 mod new;
 mod output;
+mod plan;
 mod progress;
 mod report;
 mod roll;
@@ -49,6 +50,8 @@ enum Command {
     Explain(explain::Explain),
     /// Write a commented scenario that runs as it is
     New(new::New),
+    /// Say how to spend Edge, Willpower, Bennies or artha, and what each point is worth
+    Plan(plan::Plan),
     /// Rank what one step of each number, and each other choice, is worth
     Sensitivity(sensitivity::Sensitivity),
     /// Find the values of some keys that meet a claim, or the best ones
@@ -84,6 +87,7 @@ fn dispatch(command: Command) -> Result<Exit> {
         Command::Roll(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::New(command) => command.run(),
+        Command::Plan(command) => command.run(),
         Command::Sensitivity(command) => command.run(),
         Command::Solve(command) => command.run(),
         Command::Balance(command) => command.run(),

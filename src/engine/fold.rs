@@ -11,7 +11,7 @@ use super::exact::Solver;
 use super::simulate::is_quick_to_draw;
 use crate::dice::Table;
 use crate::procedure::passes::{Faults, KnownRanges, Liveness, Program, VarSet};
-use crate::procedure::{Chance, Draw, Expr, Folded, Label, Loop, Op, Operand, Scene, SiteId, Stmt, Var, walk};
+use crate::procedure::{Chance, Draw, Expr, Folded, Label, Op, Operand, Scene, SiteId, Stmt, Var, walk};
 
 /// The most tables that the exact solver makes for one run of statements, other than a whole attempt.
 const MOST_TABLES: u64 = 64;
@@ -49,6 +49,7 @@ pub fn fold(program: &Program, purpose: Purpose) -> Program {
         variables: program.variables,
         draws,
         budget: TOTAL_BUDGET,
+        has_decisions: program.body.iter().any(Stmt::is_open),
     };
     let body = folder.list(&program.body, Within { purpose, step: false, repeat: false });
     Program { body, variables: folder.variables, measures: program.measures.clone(), ..*program }
@@ -86,6 +87,8 @@ struct Folder<'a> {
     variables: usize,
     draws: usize,
     budget: u64,
+    /// No table may take in a decision that is still to be made.
+    has_decisions: bool,
 }
 
 impl Folder<'_> {
@@ -106,22 +109,17 @@ impl Folder<'_> {
 
     /// The statement with whatever is inside it folded.
     fn inside(&mut self, stmt: &Stmt, within: Within) -> Stmt {
-        match stmt {
-            Stmt::If(condition, yes, no) => Stmt::If(condition.clone(), self.list(yes, within), self.list(no, within)),
-            Stmt::Block(label, body) => Stmt::Block(*label, self.list(body, within)),
-            Stmt::Scene(scene, body) => {
-                Stmt::Scene(scene.clone(), self.list(body, Within { step: *scene != Scene::Attempt, ..within }))
-            }
-            Stmt::Loop(repeat) => {
-                Stmt::Loop(Loop { body: self.list(&repeat.body, Within { repeat: true, ..within }), ..*repeat })
-            }
-            _ => stmt.clone(),
-        }
+        let within = match stmt {
+            Stmt::Scene(scene, _) => Within { step: *scene != Scene::Attempt, ..within },
+            Stmt::Loop(_) => Within { repeat: true, ..within },
+            _ => within,
+        };
+        stmt.with_bodies(|inner| self.list(inner, within))
     }
 
     /// The runs worth trying from the first of these statements: the longest, then the one with the fewest draws.
     fn runs(&self, rest: &[Stmt], within: Within) -> Vec<(usize, Usage)> {
-        if !rest[0].draws() {
+        if !rest[0].draws() || self.has_decisions && rest[0].is_open() {
             return Vec::new();
         }
         let mut usage = self.no_usage();
@@ -136,6 +134,9 @@ impl Folder<'_> {
         };
         let (mut runs, mut tables) = (Vec::<(usize, Usage)>::new(), u64::MAX);
         for (length, stmt) in (1..=LONGEST_RUN).zip(rest) {
+            if self.has_decisions && stmt.is_open() {
+                break;
+            }
             let steps_before = usage.steps;
             self.note(stmt, &mut usage, &mut Vec::new());
             let crosses_steps =

@@ -1,5 +1,7 @@
 //! The three ways to run a procedure: [`simulate`] many trials, solve it [`exact`]ly, or [`narrate`] one.
+//! Before any of them, [`best`] play can make its decisions.
 
+pub mod best;
 pub mod exact;
 mod fold;
 pub mod narrate;

@@ -26,6 +26,13 @@ pub enum Event<'a> {
         reading: Reading,
         parts: &'a [Part],
     },
+    /// A decision was made among more options than one, with the variables as they were.
+    Chose {
+        point: usize,
+        options: std::ops::RangeInclusive<i32>,
+        taken: i32,
+        values: Vec<i32>,
+    },
     /// A variable took a new value.
     Changed(Var, i32),
 }
@@ -96,6 +103,16 @@ impl<'a> Player<'a, '_> {
                 }
             }
             Stmt::Draw(draw) => self.roll(draw)?,
+            Stmt::Choose(choice) => {
+                let values = &self.trial.values;
+                let (low, high, wanted) =
+                    (choice.terms[0].eval(values)?, choice.terms[1].eval(values)?, choice.terms[2].eval(values)?);
+                let taken = wanted.min(high).max(low);
+                if self.record && low < high {
+                    self.tell(Event::Chose { point: choice.point, options: low..=high, taken, values: values.clone() });
+                }
+                self.trial.values[choice.into.index()] = taken;
+            }
             Stmt::If(condition, yes, no) => {
                 return self.list(if condition.eval(&self.trial.values)? != 0 { yes } else { no });
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Field, GAMES, Setup, Table, Weights};
 use crate::problem::Result;
 use crate::procedure::language::Script;
-use crate::procedure::{Builder, Figure, Metric, Outcome, START, Step};
+use crate::procedure::{Builder, Decision, Figure, Metric, Outcome, START, Step};
 
 pub struct Game {
     /// What comes before the `/` in its attempts' names.
@@ -47,6 +47,7 @@ pub struct Attempt {
     pub figures: Vec<Figure>,
     /// In the order that they are played.
     pub steps: Vec<Step>,
+    pub decisions: Vec<Decision>,
     /// Besides `success`.
     pub outcomes: Vec<Outcome>,
     pub metrics: Vec<Metric>,

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Row, Setup, Table};
+use crate::procedure::language::Asked;
+use crate::procedure::{Better, Play, Style};
 
 type Named<T> = BTreeMap<String, T>;
 
@@ -46,6 +48,11 @@ impl Setup {
             let given = values.0.iter().filter(|(name, value)| !is_usual(name, value));
             choices.values.extend(given.map(|(name, value)| (format!("{section}{name}"), value.to_string())));
         }
+        let Play { style, aim, rules } = &self.play;
+        choices.values.extend((*style != Style::Best).then(|| ("play.style".into(), style.name().into())));
+        let key = |aim: &Asked| if aim.better == Some(Better::Less) { "play.minimize" } else { "play.maximize" };
+        choices.values.extend(aim.iter().map(|aim| (key(aim).into(), aim.text().into())));
+        choices.values.extend(rules.iter().map(|(name, rule)| (format!("play.rules.{name}"), rule.text().into())));
         for table in &self.tables.0 {
             for row in table.rows.iter().filter(|row| row.is_ours()) {
                 choices

@@ -32,6 +32,8 @@ pub enum Shape {
         low: i32,
         high: i32,
     },
+    /// Points in hand, from none to this many. `true` is 1.
+    Points(i32),
     Flag,
     /// The sides of a d4, d6, d8, d10 or d12.
     Die,
@@ -77,11 +79,12 @@ impl Shape {
         }
     }
 
-    /// The same shape; or for a free one, that of the value that it holds.
+    /// The same shape; or for points a number's, and for a free one that of the value that it holds.
     pub fn holding(&self, value: Option<&Value>) -> Self {
         match (self, value) {
             (Self::Free, Some(Value::Number(_))) => Self::Number { low: i32::MIN, high: i32::MAX },
             (Self::Free, Some(Value::Flag(_))) => Self::Flag,
+            (&Self::Points(high), _) => Self::Number { low: 0, high },
             _ => self.clone(),
         }
     }
@@ -90,6 +93,7 @@ impl Shape {
     pub fn options(&self, tables: &Tables) -> Vec<Value> {
         match self {
             &Self::Number { low, high } => (low..=high).map(Value::Number).collect(),
+            &Self::Points(high) => (0..=high).map(Value::Number).collect(),
             Self::Flag => vec![Value::Flag(false), Value::Flag(true)],
             Self::Die => Self::DIE_SIDES.map(Value::Number).into(),
             Self::Choice(options) => options.words().into_iter().map(|option| Value::Word(option.into())).collect(),
@@ -155,6 +159,10 @@ impl Field {
 
     pub const fn number(name: &'static str, range: std::ops::RangeInclusive<i32>, help: &'static str) -> Self {
         Self::new(name, Shape::Number { low: *range.start(), high: *range.end() }, help)
+    }
+
+    pub const fn points(name: &'static str, most: i32, help: &'static str) -> Self {
+        Self::new(name, Shape::Points(most), help).or(0).spent()
     }
 
     pub const fn flag(name: &'static str, default: bool, help: &'static str) -> Self {

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::{Attempt, Rules, Tables, Values};
-use crate::problem::Result;
-use crate::procedure::language::Script;
-use crate::procedure::{Builder, HouseRule, Metric, Outcome, Procedure, Series};
+use crate::problem::{Problem, Result};
+use crate::procedure::language::{Asked, Script};
+use crate::procedure::{Better, Builder, HouseRule, Metric, Outcome, Play, Procedure, Series};
+use crate::words::suggestion;
 
 #[derive(Debug, Clone)]
 pub struct Setup {
@@ -18,6 +19,7 @@ pub struct Setup {
     /// The keys that its `[series]` gives.
     pub series_values: Values,
     pub house_rules: Vec<HouseRule>,
+    pub play: Play,
 
     /// What the scenario's own `[outcomes]` and `[metrics]` declare.
     pub outcomes: Vec<Outcome>,
@@ -32,7 +34,8 @@ impl Setup {
 
     pub fn procedure(&self) -> Result<Procedure> {
         let attempt = &*self.attempt;
-        let mut b = Builder::new(self.scope(), &attempt.steps, &self.house_rules, self.series.clone());
+        let mut b =
+            Builder::new(self.scope(), &attempt.steps, &self.house_rules, self.series.clone(), self.play.clone());
         for field in &attempt.carries {
             b.carry(&field.name, self.inputs.number(field));
         }
@@ -62,11 +65,31 @@ impl Setup {
         for metric in &self.metrics {
             b.report(metric.clone())?;
         }
-        b.finish()
+        let mut procedure = b.finish()?;
+        self.require_known_play(&mut procedure).map(|()| procedure)
     }
 
-    /// The question whose answer a crafter wants as high as it can be, unless they say otherwise.
-    pub fn usual_aim(&self) -> &'static str {
-        if self.series.as_ref().is_some_and(|series| series.goal.is_none()) { "mean(successes)" } else { "P(success)" }
+    /// A slip in `[play]` is an error even where nothing is decided.
+    fn require_known_play(&self, procedure: &mut Procedure) -> Result<()> {
+        self.play.aim.iter().try_for_each(|aim| procedure.question(aim).map(drop))?;
+        let own = procedure.points.iter().map(|point| &point.decision);
+        let known: indexmap::IndexSet<&str> =
+            self.attempt.decisions.iter().chain(own).map(|decision| &*decision.name).collect();
+        let Some((name, _)) = self.play.rules.iter().find(|(name, _)| !known.contains(name.as_str())) else {
+            return Ok(());
+        };
+        let remedy =
+            if known.is_empty() { "remove the rule, or add a `choose`".into() } else { suggestion(name, known) };
+        Err(Problem::new(format!("there is no decision `{name}`"))
+            .about(&format!("play.rules.{name}"))
+            .remedy(remedy)
+            .into())
+    }
+
+    /// The question that best play does best by, which says which way is better.
+    pub fn aim(&self) -> Result<Asked> {
+        let counts_items = self.series.as_ref().is_some_and(|series| series.goal.is_none());
+        let usual = || Asked::typed(if counts_items { "mean(successes)" } else { "P(success)" });
+        self.play.aim.clone().map_or_else(|| Ok(usual()?.wanting(Better::More)), Ok)
     }
 }

@@ -6,11 +6,11 @@ use super::language::Script;
 use super::pools::Pools;
 use super::series::Carry;
 use super::{
-    Binding, Draw, Expr, Figure, Label, Loop, Metric, OUTCOME, Operand, Outcome, Procedure, START, SUCCESS, Scene,
+    Binding, Draw, Expr, Figure, Label, Metric, OUTCOME, Operand, Outcome, Play, Procedure, START, SUCCESS, Scene,
     Scope, Series, Site, SiteId, Step, Stmt, Sum, UNFINISHED, Var,
 };
 use crate::dice::{Dice, Part};
-use crate::limits;
+
 use crate::problem::{Problem, Problems, Result};
 use crate::words::suggestion;
 
@@ -83,9 +83,13 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(scope: Scope, steps: &'a [Step], rules: &'a [HouseRule], series: Option<Series>) -> Self {
+    pub fn new(scope: Scope, steps: &'a [Step], rules: &'a [HouseRule], series: Option<Series>, play: Play) -> Self {
         let (variables, outcomes, sites) = (vec![None], vec![SUCCESS, UNFINISHED], vec![Site::BuiltIn]);
-        Self::around(Procedure { variables, outcomes, sites, series, scope, ..Procedure::default() }, steps, rules)
+        Self::around(
+            Procedure { variables, outcomes, sites, series, play, scope, ..Procedure::default() },
+            steps,
+            rules,
+        )
     }
 
     pub(super) fn around(procedure: Procedure, steps: &'a [Step], rules: &'a [HouseRule]) -> Self {
@@ -161,12 +165,6 @@ impl<'a> Builder<'a> {
         names.map(|name| self.named(name))
     }
 
-    /// Stops users' rules from changing a variable.
-    pub fn protect(&mut self, name: &str) {
-        let var = self.named(name);
-        self.procedure.scope.bind(name, Binding::ReadOnly(var));
-    }
-
     /// Lets questions know a number that is not reported for what it is.
     pub fn describe(&mut self, metric: Metric) {
         let var = self.named(&metric.name);
@@ -191,6 +189,13 @@ impl<'a> Builder<'a> {
     pub fn hold(&mut self, value: impl Into<Expr>) -> Var {
         let var = self.procedure.variable(None);
         self.set(var, value);
+        var
+    }
+
+    /// The same, for a value that follows from the inputs, and that the sheet may be worked out from.
+    pub fn hold_from_start(&mut self, value: Expr) -> Var {
+        let (start, var) = (self.at_start(value.clone()).unwrap_or_default(), self.hold(value));
+        self.open(var, start);
         var
     }
 
@@ -297,38 +302,6 @@ impl<'a> Builder<'a> {
 
     pub fn leave_if(&mut self, condition: impl Into<Expr>, label: Label) {
         self.when(condition, |b| b.push(Stmt::Leave(label)));
-    }
-
-    /// Repeats until the label is left. A trial that reaches the limit on rounds ends `unfinished`.
-    pub fn repeat(&mut self, round: impl FnOnce(&mut Self, Label)) {
-        self.repeat_at(SiteId::BUILT_IN, None, round);
-    }
-
-    /// Repeats so many times, unless the label is left first.
-    pub fn repeat_times(&mut self, times: impl Into<Expr>, round: impl FnOnce(&mut Self, Label)) {
-        self.repeat_at(SiteId::BUILT_IN, Some(times.into()), round);
-    }
-
-    pub(super) fn repeat_at(&mut self, site: SiteId, times: Option<Expr>, round: impl FnOnce(&mut Self, Label)) {
-        self.block(|b, done| {
-            if let Some(Expr::Const(times)) = times
-                && times < limits::LOOP_ROUNDS as i32
-            {
-                let body = b.nested(|b| round(b, done));
-                return b.push(Stmt::Loop(Loop { rounds: times.max(0) as u32, body, site }));
-            }
-            let left = times.map(|times| b.hold(times));
-            left.inspect(|&left| b.leave_if(left.is_under(1), done));
-            let body = b.nested(|b| {
-                round(b, done);
-                if let Some(left) = left {
-                    b.set(left, left - 1);
-                    b.leave_if(left.is_under(1), done);
-                }
-            });
-            b.push(Stmt::Loop(Loop { rounds: limits::LOOP_ROUNDS, body, site }));
-            b.end_at(&UNFINISHED.name, b.procedure.exit);
-        });
     }
 
     /// Skips all later steps. Inside a step, the ending waits for the step's `after` rules.

@@ -57,7 +57,7 @@ impl Lean {
 impl Procedure {
     pub(super) fn lean(&self, expr: &Expr) -> Lean {
         match expr {
-            Expr::Const(_) => Lean::Fixed,
+            Expr::Const(_) | Expr::Entry(..) => Lean::Fixed,
             Expr::Var(var) => {
                 let metric = self.metrics.iter().chain(&self.unlisted).find(|(_, own)| own == var);
                 metric.and_then(|(metric, _)| metric.better).map_or(Lean::Unknown, Lean::Towards)

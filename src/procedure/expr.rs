@@ -1,6 +1,7 @@
 //! Whole-number expressions: their meaning, and the operators that games write them with.
 
 use std::ops::{Add, Div, Mul, Sub};
+use std::sync::Arc;
 
 use super::{Cause, Fault, SiteId};
 
@@ -85,6 +86,27 @@ pub enum Expr {
     Binary(Op, Box<[Expr; 2]>, Option<SiteId>),
     /// The second if the first is not 0, else the third. Only the chosen one can fault.
     Select(Box<[Expr; 3]>),
+    /// The entry at this position of a list, as a policy is looked up.
+    Entry(Arc<Listed>, Box<Expr>),
+}
+
+/// Numbers to look up. There is a power of two of them, and a position past the end wraps round.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Listed {
+    pub entries: Vec<i32>,
+    pub ends: [i32; 2],
+}
+
+impl Listed {
+    pub fn new(mut entries: Vec<i32>) -> Arc<Self> {
+        entries.resize(entries.len().next_power_of_two(), entries.first().copied().unwrap_or(0));
+        let ends = entries.iter().fold([i32::MAX, i32::MIN], |[low, high], &entry| [low.min(entry), high.max(entry)]);
+        Arc::new(Self { entries, ends })
+    }
+
+    pub fn at(&self, position: i32) -> i32 {
+        self.entries[position as u32 as usize & (self.entries.len() - 1)]
+    }
 }
 
 impl Expr {
@@ -97,6 +119,11 @@ impl Expr {
             (_, Some(1)) if matches!(op, Op::Mul | Op::Div) => a,
             _ => Self::Binary(op, Box::new([a, b]), op.can_fault().then_some(site)),
         }
+    }
+
+    /// `op` on numbers that are known to be safe, or whose result doesn't matter if they aren't.
+    pub fn unchecked(op: Op, a: impl Into<Expr>, b: impl Into<Expr>) -> Self {
+        Self::Binary(op, Box::new([a.into(), b.into()]), None)
     }
 
     /// Whether any of these conditions holds, nested no deeper than need be.
@@ -146,6 +173,7 @@ impl Expr {
                 }
             }
             Self::Select(parts) => parts[if parts[0].eval(values)? != 0 { 1 } else { 2 }].eval(values),
+            Self::Entry(list, position) => position.eval(values).map(|position| list.at(position)),
             leaf => leaf.eval(values),
         }
     }
@@ -156,6 +184,7 @@ impl Expr {
         let parts: &[Expr] = match self {
             Self::Binary(_, operands, _) => &operands[..],
             Self::Select(parts) => &parts[..],
+            Self::Entry(_, position) => std::slice::from_ref(position),
             _ => &[],
         };
         parts.iter().for_each(|part| part.visit(see));

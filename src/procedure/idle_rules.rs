@@ -95,7 +95,7 @@ impl<'a> Tracer<'a> {
     fn statement(&mut self, stmt: &'a Stmt, after: Fate<'a>, author: Author<'a>) -> Fate<'a> {
         let is_read = reads(stmt, |var| var == self.var);
         let before = match stmt {
-            Stmt::Set(..) | Stmt::Draw(_) if stmt.targets().contains(&self.var) => {
+            Stmt::Set(..) | Stmt::Draw(_) | Stmt::Choose(_) if stmt.targets().contains(&self.var) => {
                 if let Author::Rule(rule) = author {
                     self.points.push((Point::Setting(rule), after));
                 }

@@ -3,12 +3,15 @@
 //! Games make them with the [`Builder`], users write them in the [`language`], and [`passes`] tidy them for the
 //! engines. Nothing here knows any game.
 
+mod aims;
 mod builder;
+mod decision;
 mod direction;
 mod expr;
 mod fault;
 mod idle_rules;
 pub mod language;
+mod loops;
 mod opening;
 pub mod passes;
 mod pools;
@@ -19,8 +22,10 @@ mod sheet;
 mod stmt;
 mod terms;
 
+pub use aims::{AIMS, Aims};
 pub use builder::{Builder, HouseRule, Timing};
-pub use expr::{Expr, Op, Operand, Var};
+pub use decision::{Choice, Decision, Noun, Occasion, Play, Played, Point, Points, Sight, Style, Wording};
+pub use expr::{Expr, Listed, Op, Operand, Var};
 pub use fault::{Cause, Fault, Site, SiteId};
 pub use question::{Measure, Question, Subject};
 pub use scope::{Binding, Entry, Lookup, LookupRow, Scope};
@@ -44,6 +49,11 @@ pub struct Procedure {
     pub metrics: Vec<(Metric, Var)>,
     pub sheet: Sheet,
     pub series: Option<Series>,
+    /// Each place where a decision is made.
+    pub points: Vec<Point>,
+    play: Play,
+    /// Each of a series' totals, and the variable of one attempt that it adds up.
+    totals: Vec<(Var, Var)>,
     /// What questions can read besides the metrics that are reported.
     unlisted: Vec<(Metric, Var)>,
     sites: Vec<Site>,

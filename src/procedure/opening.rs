@@ -5,7 +5,7 @@ use crate::problem::Result;
 
 /// Why the opening went no further.
 enum Halt {
-    /// It came to dice, or to a loop.
+    /// It came to dice, a decision or a loop.
     Unknown,
     Left(Label),
     Fault(Fault),
@@ -23,7 +23,7 @@ fn play(body: &[Stmt], values: &mut [i32]) -> Result<(), Halt> {
         },
         Stmt::Scene(_, body) => play(body, values),
         Stmt::Leave(label) => Err(Halt::Left(*label)),
-        Stmt::Draw(_) | Stmt::Loop(_) => Err(Halt::Unknown),
+        Stmt::Draw(_) | Stmt::Choose(_) | Stmt::Loop(_) => Err(Halt::Unknown),
     })
 }
 

@@ -1,8 +1,10 @@
 //! Repeats any attempt: one wrapper around its finished procedure, house rules included.
 
+use super::decision::each_choice;
 use super::language::Formula;
 use super::{
-    Binding, Builder, Expr, Kind, Metric, OUTCOME, Operand, Outcome, Risk, Role, SUCCESS, Scene, Stmt, UNFINISHED, Var,
+    Binding, Builder, Expr, Kind, Metric, OUTCOME, Operand, Outcome, Risk, Role, SUCCESS, Scene, Sight, Stmt,
+    UNFINISHED, Var, Wording,
 };
 use crate::limits;
 use crate::problem::Result;
@@ -72,7 +74,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn wrap_in(&mut self, series: &Series) -> Result<()> {
-        let attempt = self.one_attempt();
+        let mut attempt = self.one_attempt();
         let succeeded = self.procedure.ended_as(Kind::Success);
         let disaster = self.procedure.ended_as(Kind::Disaster);
         let unfinished = OUTCOME.is(self.procedure.code_of(&UNFINISHED.name).unwrap_or_default());
@@ -98,39 +100,57 @@ impl Builder<'_> {
         let totals: Vec<(Var, Var)> = metrics.into_iter().map(total).collect();
         let clock = totals.iter().find(|(_, var)| Some(*var) == time_taken).copied();
         let limit = series.time_limit.zip(clock);
+        let is_fresh = |(_, var): &&(Var, Var)| self.carry.inputs.iter().all(|(input, _)| input != var);
+        self.procedure.totals = totals.iter().filter(is_fresh).copied().collect();
+        let needed = series
+            .goal
+            .map(|goal| Sight::of(Expr::from(goal) - successes, ["more item to make", "more items to make"]));
+        let time_left = limit.map(|(limit, (total, own))| Sight {
+            wording: Wording::Named("time left".into()),
+            value: Expr::from(limit) - total - own,
+        });
+        each_choice(std::slice::from_mut(&mut attempt), &mut |choice| {
+            choice.sights.extend(needed.iter().chain(&time_left).cloned())
+        });
         let stop_when = series.stop_when.as_ref().map(|test| self.condition(test)).transpose()?;
 
         self.start_carried();
-        self.repeat_times(series.attempts.unwrap_or(limits::SERIES_ATTEMPTS), |b, stop| {
-            b.push(attempt);
-            b.add(attempts, 1);
-            totals.iter().for_each(|&(total, var)| b.add(total, var));
-            let in_time = limit.map_or(Expr::from(true), |(limit, (total, _))| Expr::from(limit).reaches(total));
-            b.add(successes, succeeded.and(in_time));
-            b.add(disasters, disaster);
-            b.procedure.body.append(&mut b.carry.between);
-            b.end_if(unfinished, &UNFINISHED);
-            series.goal.inspect(|&goal| b.end_if(successes.reaches(goal), &SUCCESS));
-            for (outcome, flag) in &collapses {
-                b.when(flag.is_not(0), |b| {
-                    // What was made is kept.
-                    b.end_if(successes.exceeds(0).and(series.goal.is_none()), &SUCCESS);
-                    b.end(outcome);
-                });
-            }
-            limit.inspect(|&(limit, (total, last))| b.leave_if((total + last).exceeds(limit), stop));
-            stop_when.into_iter().for_each(|holds| b.leave_if(holds, stop));
-            if series.attempts.is_none() {
-                b.end_if(attempts.reaches(limits::SERIES_ATTEMPTS), &UNFINISHED);
-            }
-            let is_bedtime = match (series.rest, clock) {
-                (Some(Rest::Every(every)), _) => attempts.modulo(every).is(0),
-                (Some(Rest::Nightly(day)), Some((total, last))) => (total / day).exceeds((total - last) / day),
-                _ => return,
-            };
-            let goes_on = series.attempts.map_or(Expr::from(true), |most| attempts.is_under(most));
-            b.when(is_bedtime.and(goes_on), |b| b.procedure.body.append(&mut b.carry.rest));
-        });
+        let rounds = series.attempts.map(|_| ["attempt left", "attempts left"]);
+        self.repeat_at(
+            super::SiteId::BUILT_IN,
+            Some(series.attempts.unwrap_or(limits::SERIES_ATTEMPTS).into()),
+            rounds,
+            |b, stop| {
+                b.push(attempt);
+                b.add(attempts, 1);
+                totals.iter().for_each(|&(total, var)| b.add(total, var));
+                let in_time = limit.map_or(Expr::from(true), |(limit, (total, _))| Expr::from(limit).reaches(total));
+                b.add(successes, succeeded.and(in_time));
+                b.add(disasters, disaster);
+                b.procedure.body.append(&mut b.carry.between);
+                b.end_if(unfinished, &UNFINISHED);
+                series.goal.inspect(|&goal| b.end_if(successes.reaches(goal), &SUCCESS));
+                for (outcome, flag) in &collapses {
+                    b.when(flag.is_not(0), |b| {
+                        // What was made is kept.
+                        b.end_if(successes.exceeds(0).and(series.goal.is_none()), &SUCCESS);
+                        b.end(outcome);
+                    });
+                }
+                limit.inspect(|&(limit, (total, last))| b.leave_if((total + last).exceeds(limit), stop));
+                stop_when.into_iter().for_each(|holds| b.leave_if(holds, stop));
+                if series.attempts.is_none() {
+                    b.end_if(attempts.reaches(limits::SERIES_ATTEMPTS), &UNFINISHED);
+                }
+                let is_bedtime = match (series.rest, clock) {
+                    (Some(Rest::Every(every)), _) => attempts.modulo(every).is(0),
+                    (Some(Rest::Nightly(day)), Some((total, last))) => (total / day).exceeds((total - last) / day),
+                    _ => return,
+                };
+                let goes_on = series.attempts.map_or(Expr::from(true), |most| attempts.is_under(most));
+                b.when(is_bedtime.and(goes_on), |b| b.procedure.body.append(&mut b.carry.rest));
+            },
+        );
         if series.goal.is_none() {
             self.end_if(successes.exceeds(0), &SUCCESS);
         }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Cause, Expr, Fault, SiteId, Var};
+use super::{Cause, Choice, Expr, Fault, SiteId, Var};
 use crate::dice::{Dice, Part, Table};
 
 /// Names a block, so that a statement inside can leave it.
@@ -14,6 +14,8 @@ pub struct Label(pub u32);
 pub enum Stmt {
     Set(Var, Expr),
     Draw(Box<Draw>),
+    /// A player picks an option, knowing all that has been rolled so far and nothing that hasn't.
+    Choose(Box<Choice>),
     If(Expr, Vec<Stmt>, Vec<Stmt>),
     Block(Label, Vec<Stmt>),
     /// Goes to the end of the enclosing block of that label.
@@ -126,6 +128,17 @@ impl Stmt {
         }
     }
 
+    /// The same statement, with each list of statements inside it made anew.
+    pub fn with_bodies(&self, mut anew: impl FnMut(&[Stmt]) -> Vec<Stmt>) -> Self {
+        match self {
+            Self::If(condition, yes, no) => Self::If(condition.clone(), anew(yes), anew(no)),
+            Self::Block(label, body) => Self::Block(*label, anew(body)),
+            Self::Scene(scene, body) => Self::Scene(scene.clone(), anew(body)),
+            Self::Loop(repeat) => Self::Loop(Loop { body: anew(&repeat.body), ..*repeat }),
+            _ => self.clone(),
+        }
+    }
+
     /// Whether this statement itself might fault in a way that is an error even if nothing reads its result.
     pub fn might_fault(&self) -> bool {
         matches!(self, Self::Draw(draw) if draw.might_fault)
@@ -153,6 +166,7 @@ impl Stmt {
         match self {
             Self::Set(_, expr) | Self::If(expr, ..) => std::slice::from_ref(expr),
             Self::Draw(draw) => &draw.arguments,
+            Self::Choose(choice) => &choice.terms,
             _ => &[],
         }
     }
@@ -162,12 +176,18 @@ impl Stmt {
         match self {
             Self::Set(var, _) => std::slice::from_ref(var),
             Self::Draw(draw) => &draw.into,
+            Self::Choose(choice) => std::slice::from_ref(&choice.into),
             _ => &[],
         }
     }
 
     pub fn draws(&self) -> bool {
         self.holds(&|stmt| matches!(stmt, Self::Draw(_)))
+    }
+
+    /// Whether it holds a decision that waits for best play.
+    pub fn is_open(&self) -> bool {
+        self.holds(&|stmt| matches!(stmt, Self::Choose(choice) if choice.is_open))
     }
 
     pub fn loops(&self) -> bool {

@@ -180,6 +180,8 @@ pub struct Metric {
     pub better: Option<Better>,
     /// Whether a user named it, and so wants to see it whatever it turns out to be.
     pub(crate) is_users: bool,
+    /// Whether it counts points that a player chose to spend.
+    pub(crate) is_points: bool,
     pub(crate) clock: Option<Clock>,
     pub(crate) risk: Option<Risk>,
 }
@@ -196,6 +198,7 @@ impl Metric {
             zero_means: None,
             better: None,
             is_users: false,
+            is_points: false,
             clock: None,
             risk: None,
         }
@@ -241,6 +244,11 @@ impl Metric {
     pub(crate) const fn spent(mut self) -> Self {
         self.spent = true;
         self.unwanted()
+    }
+
+    pub(crate) const fn of_points(mut self) -> Self {
+        self.is_points = true;
+        self.spent()
     }
 
     pub(crate) const fn where_zero_means(mut self, meaning: &'static str) -> Self {

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
+use crate::analysis::plan::Plan;
 use crate::analysis::{
     Answer, Balance, Basis, CellOdds, Difference, Distribution, Estimate, Odds, Pricing, Results, Sensitivity, Solution,
 };
@@ -327,6 +328,30 @@ pub fn balance(all: &[Balance]) -> String {
                         );
                     }
                 }
+            }
+        }
+    }
+    sheet.text()
+}
+
+/// The full table of best play: a row for each situation that it comes to.
+pub fn plans(all: &[Plan]) -> String {
+    let sights = all.iter().flat_map(|plan| &plan.decisions).flat_map(|choices| &choices.shown);
+    let names: IndexSet<&str> = sights.map(super::view::plan::sight_name).collect();
+    let columns: Vec<&str> =
+        ["occasion", "decision", "choice", "visits", "gain"].into_iter().chain(names.iter().copied()).collect();
+    let mut sheet = Sheet::new(all.iter().map(|plan| &plan.label), &columns);
+    for plan in all {
+        sheet.start(&plan.title, &plan.attempt, &plan.label, Some(Basis::Exact));
+        for choices in &plan.decisions {
+            let at = |name: &&str| choices.shown.iter().position(|sight| super::view::plan::sight_name(sight) == *name);
+            let positions: Vec<Option<usize>> = names.iter().map(at).collect();
+            for met in &choices.table {
+                let what = [choices.point.occasion.as_str().into(), (&*choices.point.decision.name).into()];
+                let numbers = [Some(met.taken.into()), Some(met.visits), Some(met.gain)]
+                    .into_iter()
+                    .chain(positions.iter().map(|at| Some(met.seen[(*at)?].into())));
+                sheet.row(what.into_iter().chain(numbers.map(Field::from)));
             }
         }
     }

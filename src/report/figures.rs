@@ -147,6 +147,13 @@ pub fn bare_answer(answer: &Answer) -> String {
     answer.estimate().map_or("undefined".into(), if answer.is_chance() { bare_percent } else { bare_amount })
 }
 
+/// An answer as it is said: "81%", "2.9".
+pub fn round_answer(answer: &Answer) -> String {
+    let said =
+        |estimate: Estimate| if answer.is_chance() { percent_to(estimate, 0, 1) } else { significant(estimate.value) };
+    answer.estimate().map_or("undefined".into(), said)
+}
+
 /// "15%", "0.4%".
 pub fn share(share: f64) -> String {
     format!("{}%", trimmed(share * 100.0, if (share * 100.0 - (share * 100.0).round()).abs() < 1e-9 { 0 } else { 1 }))

@@ -105,7 +105,7 @@ pub fn odds(results: &Results) -> Document {
             ..=SMALL_SWEEP => document.0.extend(grids.0.into_iter().chain([sweep])),
             _ => document.0.extend([sweep, Block::Details("Every cell".into(), grids)]),
         }
-        document.append(InForce::of(setup).document());
+        document.append(InForce::of(setup, first.played()).document());
         let differences: Document =
             [comparison::differences(&members, true), comparison::refusals(&members)].into_iter().collect();
         document.add(Block::Details("Differences, and cells that are not allowed".into(), differences.lowered(1)));

@@ -3,13 +3,14 @@
 use serde_json::{Map, Value as Json, json};
 
 use crate::games::{Attempt, CUSTOM, ColumnKind, Fallback, Field, GAMES, SERIES, Shape, Table, Tables, attempts};
-use crate::procedure::{Better, Kind, Role, Timing};
+use crate::procedure::{Better, Kind, Role, Style, Timing};
 
 fn shape(of: &Shape, tables: &Tables) -> Json {
     match of {
         Shape::Among(numbers) => json!({ "enum": &**numbers }),
         Shape::Free => json!({ "type": ["integer", "boolean", "string"] }),
         Shape::Number { low, high } => json!({ "type": "integer", "minimum": low, "maximum": high }),
+        Shape::Points(most) => json!({ "type": ["integer", "boolean"], "minimum": 0, "maximum": most }),
         Shape::Flag => json!({ "type": "boolean" }),
         Shape::Die => {
             let dice: Json =
@@ -173,6 +174,18 @@ pub fn schema(game: Option<&Attempt>) -> String {
             ),
         ),
         ("metrics", named(text("Its unit."), metric, "Your own variables to report.")),
+        (
+            "play",
+            described(
+                closed([
+                    ("style", described(json!({ "enum": Style::ALL }), "How decisions that have no rule are made.")),
+                    ("maximize", text("The chance or mean that best play makes as high as it can.")),
+                    ("minimize", text("The chance or mean that best play makes as low as it can.")),
+                    ("rules", object("A formula for each decision that is to follow a rule of your own.")),
+                ]),
+                "How points are spent.",
+            ),
+        ),
         ("vary", object("Keys to try with every combination of these values: lists, or ranges such as \"4..7\".")),
         ("house_rule", list(rule, "Statements that run before, after or instead of a step.")),
         ("check", list(check, "Claims for `craftodds check`.")),

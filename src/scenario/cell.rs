@@ -8,6 +8,7 @@ use super::fields::read_fields;
 use super::key::Key;
 use super::layer::{Check, belongs_on_top};
 use super::node::{Item, Map, Node};
+use super::play::read_play;
 use super::series::read_series;
 use super::settings::{Settings, merge_sections};
 use super::tables::read_tables;
@@ -216,6 +217,7 @@ impl Cell {
             .unwrap_or_default();
         let outcomes = problems.keep(read_outcomes(section(sections, "outcomes"), attempt)).unwrap_or_default();
         let metrics = problems.keep(read_metrics(section(sections, "metrics"), attempt)).unwrap_or_default();
+        let play = problems.keep(read_play(section(sections, "play"))).unwrap_or_default();
         let series = sections.get("series").and_then(|entry| problems.keep(read_series(entry, attempt, &metrics)));
         problems.check()?;
         let (series, series_values) = series.unzip();
@@ -227,6 +229,7 @@ impl Cell {
             series,
             series_values: series_values.unwrap_or_default(),
             house_rules: house_rules.clone(),
+            play,
             outcomes,
             metrics,
         })

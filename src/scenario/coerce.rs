@@ -114,6 +114,9 @@ pub fn value(node: &Node, name: &str, shape: &Shape, tables: &Tables) -> Result<
         }
         &Shape::Number { low, high } => number(node, name, low..=high).map(Value::Number),
         Shape::Flag => flag(node, name).map(Value::Flag),
+        &Shape::Points(most) => {
+            as_flag(node).map_or_else(|| number(node, name, 0..=most), |held| Ok(held.into())).map(Value::Number)
+        }
         Shape::Die => {
             let written = text(node, name).ok().and_then(|text| as_die(&text));
             let Some(sides) = written.or_else(|| number(node, name, i32::MIN..=i32::MAX).ok()) else {

@@ -8,7 +8,7 @@ use crate::problem::{Place, Problem, Result};
 use crate::words::canonical;
 
 /// The tables that a key may start with. Any other key is an input.
-const SECTIONS: [&str; 4] = ["inputs", "rulings", "tables", "series"];
+const SECTIONS: [&str; 5] = ["play", "inputs", "rulings", "tables", "series"];
 
 /// One setting of a scenario.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -14,7 +14,8 @@ use crate::procedure::{HouseRule, Timing};
 use crate::words::{canonical, lookalike};
 
 /// The tables that merge key by key.
-pub const SECTIONS: [&str; 8] = ["declare", "inputs", "rulings", "tables", "series", "sheet", "outcomes", "metrics"];
+pub const SECTIONS: [&str; 9] =
+    ["play", "declare", "inputs", "rulings", "tables", "series", "sheet", "outcomes", "metrics"];
 const SHARED_KEYS: [&str; 5] = ["extends", "procedure", "house_rule", "vary", "check"];
 const FILE_KEYS: [&str; 6] = ["title", "attempt", "game", "for", "balance", "variant"];
 

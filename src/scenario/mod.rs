@@ -17,6 +17,7 @@ mod key;
 mod layer;
 mod load;
 mod node;
+mod play;
 mod series;
 mod settings;
 mod sources;

@@ -8,6 +8,7 @@ use super::book::is_like_another;
 use super::key::Key;
 use super::layer::{Check, Layer, Rule};
 use super::node::{Item, Map, Node};
+use super::play::AIMS;
 use super::{coerce, terms};
 use crate::games::Attempt;
 use crate::problem::{Place, Result};
@@ -61,6 +62,12 @@ fn merge(into: &mut Map, from: &Map, depth: usize) {
 }
 
 pub fn merge_sections(into: &mut Map, from: &Map) {
+    let is_aim = |key: &String| AIMS.iter().any(|(aim, _)| aim == key);
+    if let Some(Item::Table(play)) = into.get_mut("play").map(|play| &mut play.value.item)
+        && matches!(from.get("play").map(|play| &play.value.item), Some(Item::Table(new)) if new.keys().any(is_aim))
+    {
+        play.retain(|key, _| !is_aim(key));
+    }
     merge(into, from, 3);
 }
 

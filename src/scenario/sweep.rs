@@ -67,7 +67,7 @@ fn spread(attempt: &Attempt, key: &Key, node: &Node) -> Result<Vec<Node>> {
 /// A value as results name it.
 fn label(key: &Key, node: &Node) -> Result<Value> {
     Ok(match coerce::free_value(node, &key.to_string())? {
-        Value::Word(word) if key.path()[0] != "tables" => Value::Word(canonical(&word)),
+        Value::Word(word) if !["tables", "play"].contains(&key.path()[0]) => Value::Word(canonical(&word)),
         value => value,
     })
 }

@@ -35,7 +35,7 @@ impl Mentioned {
             .flat_map(|script| script.names_read().chain(script.assigned()).chain(script.tables_read()));
         self.0.extend(names.map(str::to_owned).chain(section(&settings.sections, "metrics").keys().cloned()));
         settings.checks.values().for_each(|check| self.add_text(check.claim.text()));
-        let sections = ["tables", "series", "sheet", "declare"].map(|name| section(&settings.sections, name));
+        let sections = ["tables", "series", "play", "sheet", "declare"].map(|name| section(&settings.sections, name));
         sections
             .into_iter()
             .chain([&settings.book])

@@ -116,3 +116,8 @@ fn dice_are_read_as_players_mean_them_or_refused() {
 fn a_game_in_a_file_is_checked_like_a_built_in_one() {
     check_topic("games");
 }
+
+#[test]
+fn best_play_reaches_the_most_that_any_play_can() {
+    check_topic("play");
+}

@@ -19,7 +19,7 @@ fn arithmetic_is_on_whole_numbers_and_rounds_down() {
         ("-7 % 3", 2),
         ("min(3, 1, 2) + max(4, 9) + abs(-5)", 15),
         ("(3 > 2) + (3 >= 4) + (2 == 2) + (2 != 2) + (1 < 2) + (2 <= 1)", 3),
-        ("(5 > 0 and 1) + (0 or 1) + (not 3) + (not 1 > 2 and true)", 3),
+        ("(5 > 0 and 7 > 0) + (0 > 0 or 9 > 0) + (not 3) + (not 1 > 2 and true)", 3),
         ("if 1 > 2 { 5 } else if true { 6 } else { 7 }", 6),
         ("1_000 # a comment", 1000),
     ] {
@@ -149,7 +149,6 @@ fn slips_are_found_before_anything_runs() {
         ("if false { x = d1! }", ["for ever", "leave a face", "scenario:3:16"]),
         ("x = 8d10 >= 7", ["or compare their sum", "count(8d10 >= 7)", "scenario:3:5"]),
         ("n = 2; x = n d6", ["after `d6`", "`(skill)d6`", "scenario:3:14"]),
-        ("x = ceil(d6 / 2)", ["no function `ceil`", "rounded up", "scenario:3:5"]),
         ("end sucess", ["no outcome `sucess`", "did you mean `success`?", "scenario:3:5"]),
     ] {
         assert_says(&error_of(&custom(procedure)), &words);

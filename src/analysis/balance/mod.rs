@@ -15,6 +15,7 @@ use super::{Answer, Basis, Options, allowed, each};
 use crate::games::{Table, Value, Worth};
 use crate::problem::{Problem, Result};
 use crate::procedure::HouseRule;
+use crate::procedure::Played;
 use crate::procedure::language::Asked;
 use crate::scenario::{Cell, Label, Scenario, Terms};
 use picking::Picker;
@@ -59,6 +60,7 @@ pub struct Balance {
 pub struct Weighing {
     pub label: Label,
     pub basis: Basis,
+    pub played: Option<Played>,
     pub rows: Vec<BalanceRow>,
 }
 
@@ -83,6 +85,10 @@ impl BalanceRow {
 }
 
 impl Balance {
+    pub fn played(&self) -> Option<Played> {
+        Played::among(self.crafters.iter().map(|crafter| &crafter.played))
+    }
+
     pub fn basis(&self) -> Basis {
         self.crafters.iter().fold(Basis::Exact, |basis, crafter| basis.with(crafter.basis))
     }
@@ -143,11 +149,12 @@ impl Homebrew {
             book
         });
         let (own, judgement) = scales.judge(cell, &setup, (THE_BOOK, &book), Detail::of(scales.depth))?;
+        let played = Played::among(own.iter().map(|own| &own.played));
         let (row, measures) = (HOUSE_RULES.to_owned(), own.map(|own| own.measures));
         let basis = judgement.basis;
         let row =
             BalanceRow { row, is_homebrew: true, price: None, measures, standing: None, judgement: Some(judgement) };
-        Ok(Some(Weighing { label: cell.label.clone(), basis, rows: vec![row] }))
+        Ok(Some(Weighing { label: cell.label.clone(), basis, played, rows: vec![row] }))
     }
 }
 

@@ -33,6 +33,7 @@ impl Detail {
 #[derive(Debug, Clone)]
 pub struct Measured {
     pub basis: Basis,
+    pub played: Option<crate::procedure::Played>,
     /// Success, disasters, each role's mean, and last the worth.
     pub measures: Vec<Answer>,
     /// The mean of each number that the worth doesn't read: those that house rules set, those with a role, and the rest.
@@ -141,7 +142,7 @@ impl<'a> Scales<'a> {
             .collect();
         others.sort_by_key(|each| (!is_set_by_rule(&each.metric.name), each.metric.role.is_none()));
         let unpriced = odds.answers[1..].iter().cloned().chain(others.iter().map(|each| each.mean_of_all()));
-        Ok(Ok(Measured { basis: odds.basis, measures, unpriced: unpriced.collect() }))
+        Ok(Ok(Measured { basis: odds.basis, played: odds.played.clone(), measures, unpriced: unpriced.collect() }))
     }
 
     /// Measures a row and its model, and holds one against the other. If noise leaves that open, it plays every trial

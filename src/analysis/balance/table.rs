@@ -11,6 +11,7 @@ use crate::analysis::estimate::Confidence;
 use crate::analysis::{Basis, Difference, Estimate, allowed, each};
 use crate::games::{Cell as TableCell, Row, Setup, Value};
 use crate::problem::{Problem, Result};
+use crate::procedure::Played;
 use crate::scenario::Cell;
 use crate::words::{canonical, suggestion};
 
@@ -190,10 +191,11 @@ pub fn weigh(scales: &Scales, cell: &Cell, picker: &Picker, against: Option<&str
     let book = if is_whole { bench.book(&ours)? } else { Vec::new() };
     let best = book.iter().map(|(_, worth)| *worth).reduce(f64::max).filter(|best| *best > 0.0);
 
-    let mut weighing = Weighing { label: cell.label.clone(), basis: Basis::Exact, rows: Vec::new() };
+    let mut weighing = Weighing { label: cell.label.clone(), basis: Basis::Exact, played: None, rows: Vec::new() };
     for (row, judgement) in shown.into_iter().zip(judgements) {
         let measured = bench.measured(Version::Ours(row), Detail::Measures)?;
         let bases = measured.iter().map(|own| own.basis).chain(judgement.iter().map(|judgement| judgement.basis));
+        weighing.played = Played::among(measured.iter().map(|own| &own.played).chain([&weighing.played]));
         weighing.basis = bases.fold(weighing.basis, Basis::with);
         weighing.rows.push(BalanceRow {
             row: rows[row].name.to_string(),

@@ -2,7 +2,7 @@
 //!
 //! Sums are made in the order that states first appear, so results are the same on every run and machine.
 
-mod plan;
+pub(super) mod plan;
 mod solver;
 mod states;
 

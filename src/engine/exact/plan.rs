@@ -1,16 +1,16 @@
 //! Lays statements out for the solver: flat code between stations, where states gather and merge.
 //!
-//! There is a station before each draw and at the start of each loop's round. From one to the next, a state's
+//! There is a station before each draw and decision, and at the start of each loop's round. From one to the next, a state's
 //! path is fixed.
 
 use crate::procedure::passes::{Faults, Liveness, VarSet};
-use crate::procedure::{Draw, Expr, Fault, Label, SiteId, Stmt, Var};
+use crate::procedure::{Choice, Draw, Expr, Fault, Label, SiteId, Stmt, Var};
 
 /// The stations of the states that reach the end, and of those that leave early.
 pub const ENDED: usize = 0;
 pub const LEFT: usize = 1;
 
-enum Instruction {
+pub enum Instruction {
     Set(Var, Expr),
     /// Goes to a mark if the condition is 0.
     Unless(Expr, usize),
@@ -21,14 +21,15 @@ enum Instruction {
 /// The order in which stations are emptied. States carry on from the position `resume` in the code.
 pub enum Phase {
     Draw { station: usize, draw: Draw, resume: usize },
+    Choice { station: usize, choice: Choice, resume: usize },
     Loop { station: usize, resume: usize, rounds: u32, phases: Vec<Phase>, out_of_rounds: usize, site: SiteId },
 }
 
 #[derive(Default)]
 pub struct Plan {
-    code: Vec<Instruction>,
+    pub code: Vec<Instruction>,
     /// The position of each mark in the code.
-    marks: Vec<usize>,
+    pub marks: Vec<usize>,
     /// The variables that tell states apart at each station.
     pub stations: Vec<Vec<Var>>,
     pub phases: Vec<Phase>,
@@ -77,6 +78,10 @@ impl Plan {
                 Stmt::Draw(draw) => {
                     let station = self.station(liveness.before(stmt));
                     phases.push(Phase::Draw { station, draw: Draw::clone(draw), resume: self.stop(station) });
+                }
+                Stmt::Choose(choice) => {
+                    let station = self.station(liveness.before(stmt));
+                    phases.push(Phase::Choice { station, choice: Choice::clone(choice), resume: self.stop(station) });
                 }
                 Stmt::If(condition, yes, no) => {
                     let (otherwise, end) = (self.mark(), self.mark());

@@ -92,6 +92,7 @@ impl Solver {
         for phase in phases {
             match phase {
                 Phase::Draw { station, draw, resume } => self.draw(draw, *station, *resume, run)?,
+                Phase::Choice { .. } => unreachable!("decisions are made before a program is run"),
                 Phase::Loop { station, resume, rounds, phases, out_of_rounds, site } => {
                     let outer = std::mem::replace(&mut self.site, *site);
                     for _ in 0..*rounds {
@@ -138,7 +139,7 @@ impl Solver {
         Ok(())
     }
 
-    fn table(&mut self, draw: &Draw, arguments: &[i32]) -> Result<Arc<Table>, Fault> {
+    pub fn table(&mut self, draw: &Draw, arguments: &[i32]) -> Result<Arc<Table>, Fault> {
         let key = std::ptr::from_ref(draw).addr();
         if let Some(table) = self.tables.get(&key).and_then(|tables| tables.get(arguments)) {
             return Ok(table.clone());

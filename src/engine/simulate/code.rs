@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::key::{Layout, Seen};
 use super::sampler::Sampler;
 use crate::dice::Table;
-use crate::procedure::{Op, Roll, SiteId};
+use crate::procedure::{Listed, Op, Roll, SiteId};
 
 /// The most tables, and rows in all, that are kept ready for one roll.
 const READY_TABLES: u32 = 1024;
@@ -70,6 +70,11 @@ pub enum Instruction {
         test: Test,
         yes: Operand,
         no: Operand,
+        to: Register,
+    },
+    Entry {
+        list: Arc<Listed>,
+        position: Register,
         to: Register,
     },
     /// Unpacks one of the numbers that a draw gave in one word.

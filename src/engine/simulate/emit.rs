@@ -128,6 +128,9 @@ impl Emitter<'_> {
                 let (condition, yes, no) = (self.column(condition), self.operand(yes), self.operand(no));
                 Instruction::Select { condition, test, yes, no, to: self.define(value) }
             }
+            Node::Pure(Pure::Entry(position, list)) => {
+                Instruction::Entry { list: list.clone(), position: self.column(*position), to: self.define(value) }
+            }
             &Node::Check { op, a, b, guard, site } => {
                 Instruction::Check { op, a: self.operand(a), b: self.operand(b), guard: self.operand(guard), site }
             }

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use super::code::Test;
 use crate::dice::Table;
 use crate::procedure::passes::Range;
-use crate::procedure::{Op, Roll, SiteId};
+use crate::procedure::{Listed, Op, Roll, SiteId};
 
 /// Arithmetic on the columns of a table with more rows than this is left to run time.
 const MAPPED_ROWS: usize = 4096;
@@ -25,6 +25,7 @@ pub enum Pure {
     Select(Value, Value, Value),
     /// A number for each row that a [`Node::Row`] may draw.
     Column(Value, Arc<[i32]>),
+    Entry(Value, Arc<Listed>),
 }
 
 #[derive(Debug, Clone)]
@@ -70,7 +71,7 @@ impl Pure {
             Self::Const(_) => vec![],
             Self::Binary(_, a, b) => vec![a, b],
             Self::Select(condition, yes, no) => vec![condition, yes, no],
-            Self::Column(row, _) => vec![row],
+            Self::Column(position, _) | Self::Entry(position, _) => vec![position],
         }
     }
 
@@ -80,6 +81,7 @@ impl Pure {
             Self::Binary(op, a, b) => op.wrapping(values[a.0], values[b.0]),
             Self::Select(condition, yes, no) => values[if values[condition.0] != 0 { yes.0 } else { no.0 }],
             Self::Column(row, column) => column[values[row.0] as usize],
+            Self::Entry(position, list) => list.at(values[position.0]),
         }
     }
 }
@@ -170,6 +172,14 @@ impl Graph {
     pub fn column(&mut self, row: Value, column: Arc<[i32]>) -> Value {
         let range = Range::spanning(column.iter().copied());
         self.intern(Pure::Column(row, column), range)
+    }
+
+    pub fn entry(&mut self, list: &Arc<Listed>, position: Value) -> Value {
+        if let Some(position) = self.constant(position) {
+            return self.number(list.at(position));
+        }
+        let mapped = self.mapped([position], |[position]| list.at(position));
+        mapped.unwrap_or_else(|| self.intern(Pure::Entry(position, list.clone()), Range::spanning(list.ends)))
     }
 
     /// If the operands are constants and columns of one draw, `result` of them as another column of it.

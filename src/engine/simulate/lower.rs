@@ -56,6 +56,10 @@ impl Lowering<'_> {
                 }
                 self.graph.binary(*op, a, b)
             }
+            Expr::Entry(list, position) => {
+                let position = self.expr(position, vars, guard);
+                self.graph.entry(list, position)
+            }
             Expr::Select(parts) => {
                 let (condition, [if_yes, if_no]) = self.branch(&parts[0], vars, guard);
                 let (yes, no) = (self.expr(&parts[1], vars, if_yes), self.expr(&parts[2], vars, if_no));
@@ -101,6 +105,7 @@ impl Lowering<'_> {
         match stmt {
             Stmt::Set(var, expr) => vars[var.index()] = self.expr(expr, &vars, guard),
             Stmt::Draw(draw) => self.draw(draw, &mut vars, guard),
+            Stmt::Choose(_) => unreachable!("decisions are made before a program is run"),
             Stmt::If(condition, yes, no) => {
                 let (condition, [if_yes, if_no]) = self.branch(condition, &vars, guard);
                 if let Some(known) = self.graph.constant(condition) {

@@ -123,6 +123,10 @@ impl Machine {
                     kernels::select(columns[condition].first(lanes), test, yes, no, result);
                     to
                 }
+                Instruction::Entry { ref list, position, to } => {
+                    kernels::gather(&list.entries, columns[position].first(lanes), result);
+                    to
+                }
                 Instruction::Field { from, shift, mask, low, to } => {
                     kernels::map(columns[from].first(lanes), result, |word| (word >> shift & mask).wrapping_add(low));
                     to

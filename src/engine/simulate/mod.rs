@@ -8,7 +8,7 @@
 mod code;
 mod emit;
 mod graph;
-mod kernels;
+pub(super) mod kernels;
 mod key;
 mod lower;
 mod machine;

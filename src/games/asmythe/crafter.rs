@@ -2,7 +2,7 @@
 
 use crate::dice::Dice;
 use crate::games::{Field, Setup, Shape};
-use crate::procedure::{Builder, Clock, Expr, Metric, Operand, Role, Var};
+use crate::procedure::{Builder, Clock, Decision, Expr, Metric, Occasion, Operand, Role, Sight, Var};
 
 pub const SKILL_DIE: Field = Field::new("skill_die", Shape::Die, "The crafter's arcane skill.").of_character();
 const WILD_CARD: Field = Field::flag("wild_card", true, "Whether the crafter rolls a Wild Die.").of_character();
@@ -10,12 +10,21 @@ pub const MODIFIER: Field =
     Field::number("modifier", -50..=50, "Edges, limitations and wounds, on the crafter's own rolls.")
         .or(0)
         .of_character();
-pub const INPUTS: &[Field] = &[SKILL_DIE, WILD_CARD, MODIFIER];
-pub const BENNIES: Field = Field::number("bennies", 0..=100, "Bennies to spend on rerolling failures.").or(0).spent();
+const ELAN: Field = Field::flag("elan", false, "Whether every reroll for a Benny is at +2.")
+    .of_character()
+    .only_if(|inputs| inputs.number(&BENNIES) > 0);
+pub const INPUTS: &[Field] = &[SKILL_DIE, WILD_CARD, MODIFIER, ELAN];
+
+pub const REROLL: Decision = Decision::whether(
+    "reroll",
+    "spend a Benny to roll again",
+    "After the crafter's roll, unless it is a critical failure: a Benny to roll again and keep the best. By habit, after every failure.",
+);
+pub const BENNIES: Field = Field::points("bennies", 100, "Bennies in hand, to spend on rerolls.");
 pub const PENALTY: Field =
     Field::number("penalty", 0..=50, "The power modifiers' penalties, as a positive number.").or(0);
 
-pub const BENNIES_SPENT: Metric = Metric::new("bennies_spent", "Bennies", "Bennies spent.").unwanted();
+pub const BENNIES_SPENT: Metric = Metric::new("bennies_spent", "Bennies", "Bennies spent.").of_points();
 pub const DAYS: Metric = Metric::time("days", Clock::Days, "Time spent, whatever the outcome.");
 pub const HOURS: Metric = Metric::time("hours", Clock::Hours, "Time spent, whatever the outcome.");
 pub const COST: Metric = Metric::new("cost", "", "Money spent, whatever the outcome.").playing(Role::Cost);
@@ -63,16 +72,31 @@ impl Roller {
         TraitRoll { successes, critical_failure }
     }
 
-    /// Rolls, and spends Bennies on each plain failure while they last.
-    pub fn roll_with_bennies(&self, b: &mut Builder) -> TraitRoll {
-        let [bennies, bennies_spent, successes, critical_failure] =
-            b.names(["bennies", "bennies_spent", SUCCESSES.0, CRITICAL.0]);
+    /// Rolls, with any rerolls that are chosen. `sights` are what else bears on that, given the successes so far.
+    pub fn roll_with_bennies(
+        self,
+        setup: &Setup,
+        b: &mut Builder,
+        sights: impl FnOnce(Var) -> Vec<Sight>,
+    ) -> TraitRoll {
+        let Some(bennies) = b.points(&BENNIES.name, "bennies_spent") else { return self.roll(b) };
+        let [successes, critical_failure] = b.names([SUCCESSES.0, CRITICAL.0]);
+        let own =
+            [Sight::of(successes, ["success", "successes"]), Sight::of(bennies.left, ["Benny left", "Bennies left"])];
+        let occasion = Occasion {
+            name: "After your roll, counting raises as successes".into(),
+            sights: own.into_iter().chain(sights(successes)).collect(),
+        };
+        let (best, elan) = (b.hold(0), b.hold(0));
         b.repeat(|b, stands| {
-            self.roll(b);
-            b.leave_if(successes.exceeds(0).or(critical_failure), stands);
-            b.leave_if(bennies.is_under(1), stands);
-            b.set(bennies, bennies - 1);
-            b.add(bennies_spent, 1);
+            Self { modifier: self.modifier + elan, ..self }.roll(b);
+            b.leave_if(critical_failure, stands);
+            b.set(successes, successes.at_least(best));
+            let again = b.choose(&REROLL, &occasion, bennies.left.at_most(1), successes.is(0));
+            b.leave_if(again.not(), stands);
+            bennies.spend(b, 1);
+            b.set(best, successes);
+            b.set(elan, 2 * setup.inputs.number(&ELAN));
         });
         TraitRoll { successes, critical_failure }
     }

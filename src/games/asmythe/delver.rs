@@ -7,7 +7,7 @@ use super::one_roll::{RAISES, ROLL_MODIFIER, base, craft, modifier};
 use super::tables::{CONSTANTS, PERIODS};
 use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, joined};
 use crate::problem::Result;
-use crate::procedure::{Builder, Clock, Expr, Figure, Kind, Metric, Operand, Outcome, Role, Step, Sum};
+use crate::procedure::{Builder, Clock, Expr, Figure, Kind, Metric, Operand, Outcome, Role, Sight, Step, Sum};
 
 const BUILD_DAYS: Figure = Figure::new("build_days", "days to build", "Building the device, which takes no roll.");
 const MAJOR_ADJUSTMENTS: Outcome =
@@ -110,6 +110,7 @@ pub fn enchant_attempt() -> Attempt {
             BENNIES_SPENT,
         ]]),
         carries: vec![BENNIES],
+        decisions: vec![crafter::REROLL],
         example: "skill_die = 8\nmodifiers = 4\nbennies = 0".into(),
         rules: Rules::BuiltIn(enchant),
         ..Attempt::default()
@@ -123,7 +124,10 @@ fn enchant(setup: &Setup, b: &mut Builder) -> Result<()> {
     b.repeat(|b, done| {
         b.step(&WEEK, |b| {
             b.add(weeks, 1);
-            let roll = Roller::crafter(setup, modifier).roll_with_bennies(b);
+            let to_go = |own| {
+                vec![Sight::of((needed - progress - own).at_least(0), ["success still to go", "successes still to go"])]
+            };
+            let roll = Roller::crafter(setup, modifier).roll_with_bennies(setup, b, to_go);
             b.add(restarts, roll.critical_failure);
             b.set(progress, roll.critical_failure.pick(0, progress + roll.successes));
         });
@@ -148,7 +152,7 @@ pub fn wield_attempt() -> Attempt {
     Attempt {
         name: "asmythe/delver-use".into(),
         summary: "Work a Delver device several times in a row.".into(),
-        inputs: joined(&[crafter::INPUTS, &[USES, PENALTY, POWER_SOURCE, USER_DIE, USER_WILD_CARD]]),
+        inputs: joined(&[crafter::INPUTS, &[USES, BENNIES, PENALTY, POWER_SOURCE, USER_DIE, USER_WILD_CARD]]),
         tables: Table::all(&[&CONSTANTS]),
         figures: vec![MAX_USES, RECHARGE_HOURS],
         steps: vec![ACTIVATE],
@@ -158,7 +162,10 @@ pub fn wield_attempt() -> Attempt {
                 .playing(Role::Duration)
                 .over_all_trials(),
             Metric::time("repair_hours", Clock::Hours, "Time to put it right."),
+            BENNIES_SPENT,
         ]]),
+        carries: vec![BENNIES],
+        decisions: vec![crafter::REROLL],
         example: "skill_die = 8\nuses = 3\npenalty = 0\npower_source = \"single_use\"".into(),
         rules: Rules::BuiltIn(activate),
         ..Attempt::default()
@@ -194,7 +201,11 @@ fn activate(setup: &Setup, b: &mut Builder) -> Result<()> {
     };
     b.repeat_times(uses, |b, _| {
         b.step(&ACTIVATE, |b| {
-            let roll = user.roll(b);
+            let roll = if inputs.get(&USER_DIE).is_some() {
+                user.roll(b)
+            } else {
+                user.roll_with_bennies(setup, b, |_| Vec::new())
+            };
             b.when(roll.successes.is(0), |b| {
                 b.set(repair_hours, roll.critical_failure.pick(Expr::from(week_days) * 24, few_hours));
                 b.end_if(roll.critical_failure, &CATASTROPHE);

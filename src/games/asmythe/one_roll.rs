@@ -32,6 +32,7 @@ pub fn base() -> Attempt {
         steps: vec![CRAFT],
         outcomes: vec![FAILED, BACKLASH],
         carries: vec![BENNIES],
+        decisions: vec![crafter::REROLL],
         ..Attempt::default()
     }
 }
@@ -91,7 +92,7 @@ pub fn craft(
     let crafter = Roller::crafter(setup, b.figure(&ROLL_MODIFIER, modifier)?);
     b.step(&CRAFT, |b| {
         spent.iter().for_each(|&(metric, amount)| b.set_named(metric, amount));
-        let roll = crafter.roll_with_bennies(b);
+        let roll = crafter.roll_with_bennies(setup, b, |_| Vec::new());
         b.when(roll.successes.is(0), |b| fail(b, roll));
         b.set_named("raises", roll.successes - 1);
     });

@@ -7,7 +7,7 @@ use super::tables::CONSTANTS;
 use super::wielding::{self, CHARGES};
 use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, joined};
 use crate::problem::Result;
-use crate::procedure::{Builder, Figure, Kind, Metric, Operand, Outcome, Role, Step, Sum};
+use crate::procedure::{Builder, Figure, Kind, Metric, Operand, Outcome, Role, Sight, Step, Sum, Var};
 
 const HELPERS: Field =
     Field::new("helpers", Shape::list(&Shape::Die), "Each helper's arcane skill.").or_empty().spent();
@@ -58,6 +58,7 @@ pub fn ritual_attempt() -> Attempt {
         outcomes: vec![OUT_OF_TURNS, BACKLASH],
         metrics: joined(&[METRICS, &[TURNS.playing(Role::Time)]]),
         carries: vec![BENNIES],
+        decisions: vec![crafter::REROLL],
         example: "skill_die = 8\nsuccesses_needed = 5\nhelpers = [6]\nbennies = 0".into(),
         rules: Rules::BuiltIn(|setup, b| hold_ritual(setup, b, setup.inputs.number(&NEEDED).into(), &BACKLASH)),
         ..Attempt::default()
@@ -121,8 +122,16 @@ fn hold_ritual(setup: &Setup, b: &mut Builder, needed: Sum, backlash: &Outcome) 
                 );
                 b.add(fumbles, roll.critical_failure);
             }
-            let roll =
-                Roller::crafter(setup, if supports { modifier + help } else { modifier.into() }).roll_with_bennies(b);
+            let sights = |own: Var| {
+                let gathered = if supports { progress + own } else { progress + help + own };
+                vec![
+                    Sight::of((needed - gathered).at_least(0), ["success still to go", "successes still to go"]),
+                    Sight::of(allowed - turns, ["turn to come", "turns to come"]),
+                    Sight::of(fumbles, ["helper's critical failure", "helpers' critical failures"]),
+                ]
+            };
+            let roll = Roller::crafter(setup, if supports { modifier + help } else { modifier.into() })
+                .roll_with_bennies(setup, b, sights);
             b.when(fumbles.exceeds(0).or(roll.critical_failure), |b| {
                 b.set(mages_harmed, fumbles + 1);
                 b.end(backlash);

@@ -1,13 +1,14 @@
 //! The design of an enchanted item: its effects and options, added up into an obstacle and a pool.
 
+use super::artha::Artha;
 use super::enchantment::{
-    ANTECEDENT, DEEDS, DURATION, EFFECT_LIST, EXTERNAL_DURATION, ITEM_TARGET_DICE, MODULAR, NAMED_VESSEL, PERSONA,
-    QUANTITY, RECHARGEABLE, TRIGGER,
+    ANTECEDENT, DURATION, EFFECT_LIST, EXTERNAL_DURATION, ITEM_TARGET_DICE, MODULAR, NAMED_VESSEL, QUANTITY,
+    RECHARGEABLE, TRIGGER,
 };
 use super::tables::{
     self, ANTECEDENTS, CONSTANTS, DURATIONS, EFFECTS, EXTERNAL_DURATIONS, QUANTITIES, TARGETS, TRIGGERS,
 };
-use super::test::{BONUS_DICE, ENCHANTING};
+use super::test::BONUS_DICE;
 use crate::games::tables::Entry;
 use crate::games::{Cell, Field, Setup, Shape, Value, Values};
 use crate::problem::Result;
@@ -161,13 +162,9 @@ impl<'a> Design<'a> {
     }
 
     /// The obstacle and the pool, item by item.
-    pub fn add_up(&self, setup: &Setup, b: &mut Builder) -> Result<(Sum, Sum)> {
+    pub fn add_up(&self, setup: &Setup, b: &mut Builder, artha: Artha) -> Result<(Sum, Sum)> {
         let Setup { inputs, tables, .. } = setup;
-        let exponent = inputs.number(&ENCHANTING);
-        let dice = Sum::of(exponent, "Enchanting")
-            .plus(b.named(&DEEDS.name) * exponent, "deeds")
-            .plus(inputs.number(&BONUS_DICE), "bonus")
-            .plus(b.named(&PERSONA.name), "persona");
+        let dice = artha.pool(inputs.number(&BONUS_DICE));
         let mut bill = Bill { obstacle: Sum::default(), dice };
 
         let (mut item_paid, mut touches_others) = (false, false);

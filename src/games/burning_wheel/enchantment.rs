@@ -1,9 +1,10 @@
 //! An enchantment: what it takes, and its sheet.
 
+use super::artha::{self, Artha};
 use super::design::{Design, EFFECT};
 use super::enchantment_steps::{self as steps, Enchantment};
 use super::tables::{ANTECEDENTS, CONSTANTS, DURATIONS, EFFECTS, EXTERNAL_DURATIONS, QUANTITIES, TARGETS, TRIGGERS};
-use super::test::{DICE, ENCHANTER};
+use super::test::{DICE, ENCHANTER, ENCHANTING};
 use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, Values, Weights, joined};
 use crate::problem::Result;
 use crate::procedure::{Builder, Clock, Figure, Metric, Role};
@@ -58,9 +59,7 @@ pub const FAILURE: Field = Field::choice(
     &["straight", "sacrifice", "curse", "perversion", "ooze", "puca", "mimic", "freedom"],
     "What the GM says a failure will mean; the last four are for a homunculus.",
 );
-pub const PERSONA: Field = Field::number("persona", 0..=3, "Persona points spent, for a die each.").or(0).spent();
-pub const DEEDS: Field = Field::flag("deeds", false, "Whether a Deeds point doubles the exponent.").spent();
-pub const FATE: Field = Field::flag("fate", false, "Whether a Fate point rerolls one die of a failed test.").spent();
+
 pub const WIELDER_DICE: Field =
     Field::number("wielder_dice", 0..=500, "The wielder's usual pool, to count uses until a failure.")
         .optional()
@@ -85,19 +84,8 @@ pub fn attempt() -> Attempt {
         summary: "Design an item, extract its antecedent, and enchant it.".into(),
         inputs: joined(&[
             ENCHANTER,
-            &[
-                EFFECT_LIST,
-                DURATION,
-                TRIGGER,
-                EXTERNAL_DURATION,
-                QUANTITY,
-                RECHARGEABLE,
-                MODULAR,
-                FAILURE,
-                PERSONA,
-                DEEDS,
-                FATE,
-            ],
+            &[EFFECT_LIST, DURATION, TRIGGER, EXTERNAL_DURATION, QUANTITY, RECHARGEABLE, MODULAR, FAILURE],
+            artha::INPUTS,
             &[ANTECEDENT, EXTRACT_DICE, IDENTIFY_DICE, TRAIT_COST, EXTRACTIONS, VESSEL_DICE, VESSEL_OB, NAMED_VESSEL],
             &[WIELDER_DICE, WIELDER_OB, RITUAL_DICE],
         ]),
@@ -115,22 +103,25 @@ pub fn attempt() -> Attempt {
         figures: vec![OBSTACLE, DICE, HOMUNCULUS],
         steps: steps::STEPS.to_vec(),
         outcomes: steps::OUTCOMES.to_vec(),
-        metrics: joined(&[&[
-            Metric::new("extra_successes", "successes", "Successes over the obstacle.").playing(Role::Potency),
-            Metric::new("failure_margin", "successes", "How far a failed test fell short.").playing(Role::Drain),
-            Metric::new(
-                "uses",
-                "uses",
-                "Tests that the item serves, up to 100; 0 if its duration isn't counted in uses.",
-            )
-            .playing(Role::Duration)
-            .where_zero_means("not counted in uses"),
-            Metric::time("days", Clock::Days, "Time spent enchanting."),
-            Metric::new("items", "items", "Items made, flawed ones included.").wanted(),
-            Metric::new("fate_spent", "", "1 if the Fate point was spent.").unwanted(),
-            Metric::new("ritual_fails", "", "1 if the wielder fails the trigger's ritual.").unwanted(),
-        ]]),
-        carries: vec![PERSONA, DEEDS, FATE],
+        metrics: joined(&[
+            &[
+                Metric::new("extra_successes", "successes", "Successes over the obstacle.").playing(Role::Potency),
+                Metric::new("failure_margin", "successes", "How far a failed test fell short.").playing(Role::Drain),
+                Metric::new(
+                    "uses",
+                    "uses",
+                    "Tests that the item serves, up to 100; 0 if its duration isn't counted in uses.",
+                )
+                .playing(Role::Duration)
+                .where_zero_means("not counted in uses"),
+                Metric::time("days", Clock::Days, "Time spent enchanting."),
+                Metric::new("items", "items", "Items made, flawed ones included.").wanted(),
+                Metric::new("ritual_fails", "", "1 if the wielder fails the trigger's ritual.").unwanted(),
+            ],
+            artha::METRICS,
+        ]),
+        carries: artha::INPUTS.to_vec(),
+        decisions: artha::DECISIONS.to_vec(),
         worth: Some(Weights { gain: None, paid: "days", assumption: "one working item is as good as another" }),
         example: "enchanting = 6\nbonus_dice = 1\neffects = [{ kind = \"advantage\", amount = 2 }]\n\
               duration = \"die_of_fate\"\ntrigger = \"none\"\npersona = 0"
@@ -142,8 +133,9 @@ pub fn attempt() -> Attempt {
 
 fn build(setup: &Setup, b: &mut Builder) -> Result<()> {
     let design = Design::new(setup, b)?;
-    let (obstacle, dice) = design.add_up(setup, b)?;
+    let artha = Artha::new(setup, b, setup.inputs.number(&ENCHANTING));
+    let (obstacle, dice) = design.add_up(setup, b, artha)?;
     let (obstacle, dice) = (b.figure(&OBSTACLE, obstacle)?, b.figure(&DICE, dice)?);
     b.figure(&HOMUNCULUS, design.is_homunculus)?;
-    Enchantment { setup, design, obstacle, dice }.write(b)
+    Enchantment { setup, design, artha, obstacle, dice }.write(b)
 }

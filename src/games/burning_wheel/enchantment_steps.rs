@@ -1,13 +1,14 @@
 //! The steps of an enchantment, from finding the antecedent to wearing the item out.
 
+use super::artha::{Artha, Test};
 use super::design::Design;
 use super::enchantment::{
-    EXTRACT_DICE, EXTRACTIONS, FAILURE, FATE, IDENTIFY_DICE, RITUAL_DICE, TRAIT_COST, VESSEL_DICE, VESSEL_OB,
-    WIELDER_DICE, WIELDER_OB,
+    EXTRACT_DICE, EXTRACTIONS, FAILURE, IDENTIFY_DICE, RITUAL_DICE, TRAIT_COST, VESSEL_DICE, VESSEL_OB, WIELDER_DICE,
+    WIELDER_OB,
 };
 use super::tables::{CONSTANTS, IDENTIFY_OB, ITEM_DICE, ITEMS};
 use super::test::{LINK, SUCCESSES, after_link, closed, linked_test, shaded};
-use crate::dice::{Dice, Part};
+use crate::dice::Dice;
 use crate::games::Setup;
 use crate::problem::Result;
 use crate::procedure::{Builder, Kind, Operand, Outcome, Step, Var};
@@ -17,7 +18,7 @@ const IDENTIFY: Step =
 const EXTRACT: Step = Step::new("extract", "Extract an antecedent.").exposing(&[SUCCESSES]).repeated();
 const VESSEL: Step = Step::new("vessel", "Make the vessel.").exposing(&[SUCCESSES]);
 const ENCHANTING: Step = Step::new("enchanting", "Spend the days, and pass or fail as the GM announced.");
-const TEST: Step = Step::new("test", "The roll of `enchanting`, with any Fate, before anything follows from it.")
+const TEST: Step = Step::new("test", "The roll of `enchanting`, with any artha, before anything follows from it.")
     .exposing(&[SUCCESSES])
     .part_of("enchanting");
 const USE: Step = Step::new("use", "Count the uses, and test any ritual trigger.");
@@ -48,6 +49,7 @@ const HOMUNCULUS_ONLY: [&str; 4] = ["ooze", "puca", "mimic", "freedom"];
 pub struct Enchantment<'a> {
     pub setup: &'a Setup,
     pub design: Design<'a>,
+    pub artha: Artha,
     pub obstacle: Var,
     pub dice: Var,
 }
@@ -73,7 +75,15 @@ impl Enchantment<'_> {
         }
         if let Some((dice, (_, obstacle))) = vessel_dice.zip(vessel) {
             b.step(&VESSEL, |b| {
-                let successes = b.roll_into(SUCCESSES.0, "Making the vessel", closed(dice));
+                let successes = self.artha.test(
+                    b,
+                    Test {
+                        label: "Making the vessel",
+                        name: "making the vessel".into(),
+                        dice: closed(dice),
+                        obstacle: obstacle.into(),
+                    },
+                );
                 b.end_if(successes.is_under(obstacle), &NO_VESSEL);
             });
         }
@@ -86,11 +96,25 @@ impl Enchantment<'_> {
         let identify_ob = self.design.antecedent.number(b, &IDENTIFY_OB)?;
         b.repeat_times(inputs.number(&EXTRACTIONS), |b, _| {
             if let Some(dice) = identify_dice {
-                b.step(&IDENTIFY, |b| linked_test(b, "Identifying the antecedent", dice, identify_ob));
+                let test = Test {
+                    label: "Identifying the antecedent",
+                    name: "identifying".into(),
+                    dice: closed(dice),
+                    obstacle: identify_ob.into(),
+                };
+                b.step(&IDENTIFY, |b| linked_test(b, self.artha, test));
             }
             b.step(&EXTRACT, |b| {
                 let (dice, obstacle) = after_link(b, extract_dice, inputs.number(&TRAIT_COST));
-                let successes = b.roll_into(SUCCESSES.0, "Extracting the antecedent", closed(dice));
+                let successes = self.artha.test(
+                    b,
+                    Test {
+                        label: "Extracting the antecedent",
+                        name: "extracting".into(),
+                        dice: closed(dice),
+                        obstacle: obstacle.clone(),
+                    },
+                );
                 b.end_if(successes.is_under(obstacle), &ANTECEDENT_LOST);
             });
         });
@@ -109,17 +133,18 @@ impl Enchantment<'_> {
         };
         let announced = OUTCOMES.iter().find(|outcome| outcome.name == self.setup.inputs.word(&FAILURE));
 
-        let artha = ["persona", "deeds", "fate"];
-        artha.into_iter().for_each(|name| b.protect(name));
-        let ([persona, deeds, fate], fate_spent, was_tested) = (b.names(artha), b.named("fate_spent"), b.hold(false));
-        b.between_attempts(|b| {
-            b.when(was_tested, |b| [persona, deeds].into_iter().for_each(|points| b.set(points, 0)));
-            b.set(fate, (fate - fate_spent).at_least(0));
-        });
+        let pool = shaded(self.setup, self.dice).exploding(true);
+        let test = Test {
+            label: "Enchanting",
+            name: "the Enchanting test".into(),
+            dice: pool,
+            obstacle: self.obstacle.into(),
+        };
         b.step(&ENCHANTING, |b| {
             b.set(days, self.obstacle);
-            b.set(was_tested, true);
-            b.step(&TEST, |b| self.test(b));
+            b.step(&TEST, |b| {
+                self.artha.test(b, test);
+            });
             b.when(successes.is_under(self.obstacle), |b| {
                 b.set(failure_margin, self.obstacle - successes);
                 match announced {
@@ -136,20 +161,6 @@ impl Enchantment<'_> {
             count_items(b);
         });
         Ok(())
-    }
-
-    fn test(&self, b: &mut Builder) {
-        let (successes, pool) = (b.named(SUCCESSES.0), shaded(self.setup, self.dice).exploding(true));
-        let [rolled, misses] = b.roll_reading("Enchanting", pool, [Part::Total, Part::Misses]);
-        b.set(successes, rolled);
-        if self.setup.inputs.flag(&FATE) {
-            let fate = b.named(&FATE.name);
-            b.when(successes.is_under(self.obstacle).and(misses.exceeds(0)).and(fate), |b| {
-                b.set_named("fate_spent", 1);
-                let again = b.roll("Fate rerolls a die", shaded(self.setup, 1));
-                b.add(successes, again);
-            });
-        }
     }
 
     fn wear_out(&self, b: &mut Builder, wielder: Option<(Var, i32)>, ritual_dice: Option<Var>) -> Result<()> {

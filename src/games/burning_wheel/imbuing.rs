@@ -1,10 +1,12 @@
 //! Imbuing: brief magic put into an ordinary thing, one effect at a time.
 
+use super::artha::{self, Artha, Test};
 use super::tables::{CONSTANTS, IMBUINGS};
-use super::test::{BONUS_DICE, DICE, ENCHANTER, ENCHANTING, LINK, SUCCESSES, after_link, linked_test, shaded};
+use super::test::{BONUS_DICE, DICE, ENCHANTER, ENCHANTING, LINK, SUCCESSES, after_link, closed, linked_test, shaded};
 use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, Value, joined};
 use crate::problem::Result;
-use crate::procedure::{Builder, Clock, Kind, Metric, Operand, Outcome, Role, Step, Sum};
+use crate::procedure::{Builder, Clock, Kind, Metric, Operand, Outcome, Role, Step};
+use crate::words::spoken;
 
 const IMBUING: Shape = Shape::row(&IMBUINGS);
 const EFFECTS: Field = Field::new("effects", Shape::list(const { &IMBUING }), "What to imbue: one effect or more.");
@@ -25,21 +27,26 @@ pub fn attempt() -> Attempt {
     Attempt {
         name: "burning-wheel/imbuing".into(),
         summary: "Imbue an ordinary thing with brief effects.".into(),
-        inputs: joined(&[ENCHANTER, &[EFFECTS, COMPLEMENTARY_DICE, CAREFULLY]]),
+        inputs: joined(&[ENCHANTER, &[EFFECTS, COMPLEMENTARY_DICE, CAREFULLY], artha::INPUTS]),
+        carries: artha::INPUTS.to_vec(),
+        decisions: artha::DECISIONS.to_vec(),
         tables: Table::all(&[&IMBUINGS, &CONSTANTS]),
         figures: vec![DICE],
         steps: vec![PREPARE, IMBUE],
         outcomes: vec![PARTLY_IMBUED, FAILED],
-        metrics: joined(&[&[
-            Metric::new("imbued", "effects", "Effects that took.").playing(Role::Potency),
-            Metric::time("hours", Clock::Hours, "Time spent."),
-            Metric::new(
-                "extra_successes",
-                "successes",
-                "Successes over the obstacles, to spend on working quickly or patiently.",
-            )
-            .wanted(),
-        ]]),
+        metrics: joined(&[
+            &[
+                Metric::new("imbued", "effects", "Effects that took.").playing(Role::Potency),
+                Metric::time("hours", Clock::Hours, "Time spent."),
+                Metric::new(
+                    "extra_successes",
+                    "successes",
+                    "Successes over the obstacles, to spend on working quickly or patiently.",
+                )
+                .wanted(),
+            ],
+            artha::METRICS,
+        ]),
         example: "enchanting = 5\ncomplementary_dice = 4\neffects = [\"advantage\"]\ncarefully = false".into(),
         rules: Rules::BuiltIn(build),
         ..Attempt::default()
@@ -49,9 +56,8 @@ pub fn attempt() -> Attempt {
 fn build(setup: &Setup, b: &mut Builder) -> Result<()> {
     let Setup { inputs, tables, .. } = setup;
     let effects = inputs.some_of(&EFFECTS)?;
-    let pool = Sum::of(inputs.number(&ENCHANTING), "Enchanting")
-        .plus(inputs.number(&BONUS_DICE), "bonus")
-        .plus(inputs.number(&CAREFULLY), "carefully");
+    let artha = Artha::new(setup, b, inputs.number(&ENCHANTING));
+    let pool = artha.pool(inputs.number(&BONUS_DICE)).plus(inputs.number(&CAREFULLY), "carefully");
     let dice = b.figure(&DICE, pool.at_least(0))?;
     let hours_each =
         tables.value(b, &CONSTANTS, if inputs.flag(&CAREFULLY) { "careful_hours" } else { "imbuing_hours" })?;
@@ -60,11 +66,18 @@ fn build(setup: &Setup, b: &mut Builder) -> Result<()> {
 
     for effect in effects.iter().filter_map(Value::word) {
         let obstacle = tables.value(b, &IMBUINGS, effect)?;
-        b.step(&PREPARE, |b| linked_test(b, "Preparing", complementary, obstacle - 1));
+        let test = Test {
+            label: "Preparing",
+            name: format!("preparing for {}", spoken(effect)),
+            dice: closed(complementary),
+            obstacle: (obstacle - 1).into(),
+        };
+        b.step(&PREPARE, |b| linked_test(b, artha, test));
         b.step(&IMBUE, |b| {
             b.add(hours, hours_each);
             let (dice, obstacle) = after_link(b, dice, obstacle);
-            let successes = b.roll_into(SUCCESSES.0, "Enchanting", shaded(setup, dice).exploding(true));
+            let (name, dice) = (format!("imbuing {}", spoken(effect)), shaded(setup, dice).exploding(true));
+            let successes = artha.test(b, Test { label: "Enchanting", name, dice, obstacle: obstacle.clone() });
             b.add(imbued, successes.reaches(obstacle.clone()));
             b.add(extra_successes, (successes - obstacle).at_least(0));
         });

@@ -1,5 +1,6 @@
 //! Burning Wheel: enchanting and imbuing with the Abjuration rules.
 
+mod artha;
 mod design;
 mod enchantment;
 mod enchantment_steps;

@@ -1,5 +1,6 @@
 //! What both of Burning Wheel's attempts share: the enchanter, tests and linked tests.
 
+use super::artha::{Artha, Test};
 use crate::dice::Dice;
 use crate::games::{Field, Setup};
 use crate::procedure::{Builder, Expr, Figure, Operand, Var};
@@ -31,9 +32,10 @@ pub fn shaded(setup: &Setup, dice: impl Into<Expr>) -> Dice<Expr> {
 }
 
 /// Makes a test that is linked to the next, and sets `link`.
-pub fn linked_test(b: &mut Builder, label: &'static str, dice: Var, obstacle: i32) {
-    let successes = b.roll_into(SUCCESSES.0, label, closed(dice));
-    b.set_named(LINK.0, successes.exceeds(obstacle) - successes.is_under(obstacle));
+pub fn linked_test(b: &mut Builder, artha: Artha, test: Test) {
+    let obstacle = test.obstacle.clone();
+    let successes = artha.test(b, test);
+    b.set_named(LINK.0, successes.exceeds(obstacle.clone()) - successes.is_under(obstacle));
 }
 
 /// The pool and obstacle of the test after a linked one.

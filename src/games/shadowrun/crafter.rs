@@ -1,10 +1,11 @@
 //! What both of Shadowrun's attempts share: the magician, their wounds, the Enchanting test and drain.
 
+use super::edge::{self, Edge, Test, pool};
 use super::tables::CONSTANTS;
 use crate::dice::{Dice, Part};
 use crate::games::{Field, Setup};
 use crate::problem::Result;
-use crate::procedure::{Builder, Expr, Figure, Metric, Operand, Risk, Role, Step, Sum, Var};
+use crate::procedure::{Builder, Expr, Figure, Metric, Operand, Risk, Role, Sight, Step, Sum, Var};
 
 pub const MAGIC: Field = Field::number("magic", 1..=50, "The crafter's Magic.").of_character();
 const ENCHANTING: Field = Field::number("enchanting", 0..=50, "The Enchanting skill.").of_character();
@@ -43,11 +44,6 @@ pub const TEST: Step = Step::new("test", "The two rolls of `enchanting`, before 
 pub const RESIST: Step = Step::new("resist", "The part of `drain` that sets the amount, before any box is filled.")
     .exposing(&[("resisted", "Hits on the roll to resist.")])
     .part_of("drain");
-
-/// Six-sided dice that hit on 5 and 6.
-pub fn pool(dice: impl Into<Expr>) -> Dice<Expr> {
-    Dice::new(dice, 6).hitting_on(5)
-}
 
 /// Refuses a focus that the crafter could not use.
 pub fn focus_force(setup: &Setup, focus: &Field) -> Result<i32> {
@@ -89,6 +85,8 @@ pub struct Crafter {
     pub magic: i32,
     pub dice: Var,
     resist_dice: Var,
+    pub edge: Option<Edge>,
+    has_edge_on_drain: bool,
     stun: Monitor,
     physical: Monitor,
 }
@@ -117,7 +115,15 @@ impl Crafter {
 
         b.on_rest(|b| b.set(stun.filled, 0));
         let monitors = [stun.filled, physical.filled];
-        let crafter = Self { magic, dice, resist_dice, stun, physical };
+        let crafter = Self {
+            magic,
+            dice,
+            resist_dice,
+            edge: Edge::new(setup, b),
+            has_edge_on_drain: setup.rulings.flag(&edge::ON_DRAIN),
+            stun,
+            physical,
+        };
         b.after_any_change(&monitors, |b| {
             monitors.into_iter().for_each(|filled| b.set(filled, filled.at_least(0)));
             crafter.suffer(b, 0.into(), 0.into());
@@ -144,7 +150,32 @@ impl Crafter {
         let [drain, resisted] = b.names(["drain", "resisted"]);
         b.step(&RESIST, |b| {
             b.when(may_resist, |b| {
-                b.roll_into("resisted", "Resist drain", pool(self.resist_dice));
+                let Some(edge) = self.edge.filter(|_| self.has_edge_on_drain) else {
+                    b.roll_into("resisted", "Resist drain", pool(self.resist_dice));
+                    return;
+                };
+                let coming = (amount.clone() - resisted).at_least(0);
+                let sights = vec![
+                    Sight::of(coming.clone(), ["box of drain coming", "boxes of drain coming"]),
+                    Sight::of(
+                        (coming + self.stun.filled - (self.stun.boxes - 1)).at_least(0),
+                        ["box more than you can stay up with", "boxes more than you can stay up with"],
+                    ),
+                ];
+                let (results, dice) = ([resisted, b.hold(0), b.hold(0)], self.resist_dice);
+                edge.test(
+                    b,
+                    &Test {
+                        boosts: edge::DRAIN,
+                        label: "Resist drain",
+                        name: "resisting drain",
+                        dice,
+                        results,
+                        opposing: None,
+                        sights,
+                        is_lost: false.into(),
+                    },
+                );
             });
             b.set(drain, (amount - resisted).at_least(0));
         });

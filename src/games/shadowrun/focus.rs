@@ -1,6 +1,7 @@
 //! Making a focus from a formula.
 
-use super::crafter::{self, Crafter, MAGIC, PHYSICAL, RESIST, STUN, TEST, pool};
+use super::crafter::{self, Crafter, MAGIC, PHYSICAL, RESIST, STUN, TEST};
+use super::edge::{self, pool};
 use super::tables::{self, CONSTANTS, FOCI};
 use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, Weights, joined};
 use crate::problem::Result;
@@ -51,9 +52,10 @@ pub fn attempt() -> Attempt {
         summary: "Make a focus from a formula.".into(),
         inputs: joined(&[
             crafter::INPUTS,
-            &[FORCE, FOCUS_TYPE, OBJECT_RESISTANCE, LODGE_FORCE, MIN_FORCE, BONDED_FOCI],
+            &[FORCE, FOCUS_TYPE, OBJECT_RESISTANCE, LODGE_FORCE, MIN_FORCE, BONDED_FOCI, edge::POINTS, edge::ATTRIBUTE],
         ]),
-        rulings: vec![crafter::WOUNDS_HINDER_DRAIN],
+        rulings: vec![crafter::WOUNDS_HINDER_DRAIN, edge::ON_DRAIN],
+        decisions: edge::DRAIN.all(),
         tables: Table::all(&[&FOCI, &CONSTANTS]),
         figures: vec![crafter::DICE, crafter::RESIST_DICE, OPPOSING_DICE, AVAILABILITY, CAN_BOND],
         steps: vec![ENCHANTING, TEST, DRAIN, RESIST, FINISH],
@@ -66,11 +68,12 @@ pub fn attempt() -> Attempt {
             crafter::GLITCH,
             Metric::new("essence_lost", "", "1 on a critical glitch.").unwanted(),
             crafter::KNOCKED_OUT,
+            edge::SPENT,
             Metric::new("value", "nuyen", "What the focus is worth.").wanted(),
             Metric::new("karma", "Karma", "What bonding it costs.").unwanted(),
             Metric::new("bonding_hours", "hours", "How long bonding it takes.").unwanted(),
         ]]),
-        carries: vec![STUN, PHYSICAL],
+        carries: vec![STUN, PHYSICAL, edge::POINTS],
         rests: true,
         worth: Some(Weights {
             gain: Some("final_force"),

@@ -1,6 +1,7 @@
 //! Shadowrun, sixth edition: alchemical preparations and foci.
 
 mod crafter;
+mod edge;
 mod focus;
 mod preparation;
 mod preparation_steps;

@@ -1,6 +1,7 @@
 //! An alchemical preparation: what it takes, and its sheet.
 
 use super::crafter::{self, Crafter, PHYSICAL, STUN, focus_force};
+use super::edge;
 use super::preparation_steps::{self as steps, Preparation};
 use super::tables::{self, CONSTANTS, TRIGGERS};
 use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, Weights, joined};
@@ -19,13 +20,10 @@ const ALCHEMICAL_FOCUS: Field =
 pub const EDGE: Field = Field::choice(
     "edge",
     &["none", "reroll_failures", "add_edge", "buy_hit"],
-    "How Edge is spent on the Enchanting test.",
+    "One boost for the Enchanting test of the first `edge_uses` attempts, in place of `edge_points`.",
 )
 .spent();
-pub const EDGE_ATTRIBUTE: Field = Field::number("edge_attribute", 0..=50, "The Edge attribute, for `add_edge`.")
-    .optional()
-    .of_character()
-    .only_if(|inputs| inputs.word(&EDGE) == "add_edge");
+
 const EDGE_USES: Field = Field::number("edge_uses", 0..=1_000, "How many attempts the Edge will pay for.")
     .or(1)
     .spent()
@@ -76,10 +74,11 @@ pub fn attempt() -> Attempt {
         inputs: joined(&[
             crafter::INPUTS,
             &[SPELL_DRAIN, TRIGGER, HEALTH_SPELL, AMP_UP, INCREASE_AREA, REAGENTS, ALCHEMICAL_FOCUS],
-            &[EDGE, EDGE_ATTRIBUTE, EDGE_USES, TIMER_HOURS, DELAY_ROUNDS, ASSENSING_DICE, SIMILAR_AURAS],
+            &[edge::POINTS, edge::ATTRIBUTE, EDGE, EDGE_USES, TIMER_HOURS, DELAY_ROUNDS, ASSENSING_DICE, SIMILAR_AURAS],
             &[USED_AFTER_HOURS, TARGET_DICE, OBSERVER_DICE],
         ]),
-        rulings: vec![crafter::WOUNDS_HINDER_DRAIN, OPPOSING_POOL, DECAY, POWER_FOCUS_ON_USE],
+        rulings: vec![crafter::WOUNDS_HINDER_DRAIN, OPPOSING_POOL, DECAY, POWER_FOCUS_ON_USE, edge::ON_DRAIN],
+        decisions: joined(&[&edge::ENCHANTING.all(), &[edge::OPPOSING], &edge::DRAIN.all()]),
         tables: Table::all(&[&TRIGGERS, &CONSTANTS]),
         figures: vec![crafter::DICE, crafter::RESIST_DICE, FULL_DRAIN, DRAIN_VALUE, DRAMS, RADIUS],
         steps: steps::STEPS.to_vec(),
@@ -94,6 +93,7 @@ pub fn attempt() -> Attempt {
             Metric::new("critical_glitch", "", "1 if it glitched with no hits.").unwanted(),
             Metric::new("physical_drain", "boxes", "The drain, when it is more than Magic and so Physical.").unwanted(),
             crafter::KNOCKED_OUT,
+            edge::SPENT,
             Metric::new("potency_at_use", "", "The potency left when it goes off.").wanted(),
             Metric::new("spell_hits", "hits", "Hits on the spell's own roll.").wanted(),
             Metric::new("net_hits", "hits", "Those less the target's.").wanted(),
@@ -101,7 +101,7 @@ pub fn attempt() -> Attempt {
             Metric::new("sustain_minutes", "minutes", "How long a sustained spell lasts.").wanted(),
             Metric::new("spotted", "", "1 if the observer notices the preparation.").unwanted(),
         ]]),
-        carries: vec![STUN, PHYSICAL, EDGE_USES],
+        carries: vec![STUN, PHYSICAL, EDGE_USES, edge::POINTS],
         rests: true,
         worth: Some(Weights {
             gain: Some("net_hits"),
@@ -109,7 +109,7 @@ pub fn attempt() -> Attempt {
             assumption: "an hour, a box of drain and a dram count the same",
         }),
         example: "magic = 6\nenchanting = 6\nwillpower = 5\ntradition_attribute = 5\nspell_drain = 6\n\
-              trigger = \"contact\"\nreagents = 0\nedge = \"none\""
+              trigger = \"contact\"\nreagents = 0\nedge_points = 0"
             .into(),
         rules: Rules::BuiltIn(build),
         ..Attempt::default()
@@ -122,6 +122,12 @@ fn build(setup: &Setup, b: &mut Builder) -> Result<()> {
     if inputs.flag(&HEALTH_SPELL) && !trigger.flag(b, &tables::HEALTH)? {
         let rule = format!("a health spell can't go on the `{}` trigger", trigger.name());
         return Err(TRIGGER.refused(rule, "use a trigger that takes one, such as `command`"));
+    }
+    if inputs.number(&edge::POINTS) > 0 && inputs.word(&EDGE) != "none" {
+        return Err(edge::POINTS.refused(
+            "`edge_points` are spent test by test, and `edge` fixes a boost in their place",
+            "keep one or the other",
+        ));
     }
     let trigger_dice = trigger.expr(b, &tables::DICE)?;
     let crafter = Crafter::new(setup, b, focus_force(setup, &ALCHEMICAL_FOCUS)?, trigger_dice)?;

@@ -1,15 +1,16 @@
 //! The steps of a preparation, from reading an aura to the spell going off.
 
-use super::crafter::{Crafter, POWER_FOCUS, RESIST, TEST, pool};
+use super::crafter::{Crafter, POWER_FOCUS, RESIST, TEST};
+use super::edge::{self, Test, pool};
 use super::preparation::{
-    ASSENSING_DICE, DECAY, EDGE, EDGE_ATTRIBUTE, POWER_FOCUS_ON_USE, SIMILAR_AURAS, TIMER_HOURS, USED_AFTER_HOURS,
+    ASSENSING_DICE, DECAY, EDGE, POWER_FOCUS_ON_USE, SIMILAR_AURAS, TIMER_HOURS, USED_AFTER_HOURS,
 };
 use super::tables::{CONSTANTS, POTENCY};
 use crate::dice::Dice;
 use crate::games::Setup;
 use crate::games::tables::Entry;
 use crate::problem::Result;
-use crate::procedure::{Builder, Expr, Kind, Operand, Outcome, Step, Var};
+use crate::procedure::{Builder, Expr, Kind, Operand, Outcome, Sight, Step, Var};
 
 const ASSENSING: Step = Step::new("assensing", "Read the aura or the place, for the two triggers that need it.")
     .exposing(&[("assensing_hits", "Hits on `assensing_dice`.")]);
@@ -27,6 +28,8 @@ const MISFIRE: Outcome = Outcome::new("misfire", Kind::Flawed, "A similar aura s
 const TRIGGER_DRIFTED: Outcome = Outcome::new("trigger_drifted", Kind::Flawed, "It is keyed to the wrong place.");
 const EXPIRED: Outcome = Outcome::new("expired", Kind::Flawed, "It has faded by the time it is needed.");
 pub const OUTCOMES: &[Outcome] = &[NO_AURA_LOCK, NO_POTENCY, TIMER_FIZZLE, MISFIRE, TRIGGER_DRIFTED, EXPIRED];
+
+const LABEL: &str = "Enchanting + Magic";
 
 /// A preparation whose sheet is filled in.
 pub struct Preparation<'a> {
@@ -61,7 +64,7 @@ impl Preparation<'_> {
             inputs.needed(&ASSENSING_DICE, &reason)?;
         }
         if inputs.word(&EDGE) == "add_edge" {
-            inputs.needed(&EDGE_ATTRIBUTE, "`edge = \"add_edge\"`")?;
+            inputs.needed(&edge::ATTRIBUTE, "`edge = \"add_edge\"`")?;
         }
         let bonus_potency = self.trigger.expr(b, &POTENCY)?;
         let bonus_potency = b.hold(bonus_potency);
@@ -98,23 +101,43 @@ impl Preparation<'_> {
         b.set(hours, self.full_drain);
         b.set(cost, self.drams * dram_price);
         b.step(&TEST, |b| {
-            self.test(b);
-            Crafter::oppose(b, self.opposing_dice);
+            let Some(edge) = self.crafter.edge else {
+                self.test(b);
+                return Crafter::oppose(b, self.opposing_dice);
+            };
+            let short = (opposing_hits + 1 - hits - bonus_potency).at_least(0);
+            let (results, opposing) = (b.names(["hits", "ones", "glitch"]), Some([self.opposing_dice, opposing_hits]));
+            let sights = vec![
+                Sight::of(short.clone(), ["hit short", "hits short"]),
+                Sight::of((hits + bonus_potency - opposing_hits).at_least(0), ["net hit", "net hits"]),
+            ];
+            edge.test(
+                b,
+                &Test {
+                    boosts: edge::ENCHANTING,
+                    label: LABEL,
+                    name: "the Enchanting test",
+                    dice: self.crafter.dice,
+                    results,
+                    opposing,
+                    sights,
+                    is_lost: short.exceeds(0),
+                },
+            );
         });
         b.set(critical_glitch, glitch.is_not(0).and(hits.is(0)));
         b.set(potency, (hits - opposing_hits + bonus_potency).at_least(0));
     }
 
-    /// The crafter's roll, with Edge while it lasts.
+    /// The crafter's roll, with the fixed boost while it lasts.
     fn test(&self, b: &mut Builder) {
-        const LABEL: &str = "Enchanting + Magic";
         let (inputs, dice) = (&self.setup.inputs, self.crafter.dice);
         let [hits, glitch, edge_uses] = b.names(["hits", "glitch", "edge_uses"]);
         let plain = |b: &mut Builder| Crafter::throw(b, LABEL, pool(dice));
         let has_edge = edge_uses.exceeds(0);
         match inputs.word(&EDGE) {
             "add_edge" => {
-                let with_edge = pool(dice.at_least(0) + inputs.number(&EDGE_ATTRIBUTE)).exploding(true);
+                let with_edge = pool(dice.at_least(0) + inputs.number(&edge::ATTRIBUTE)).exploding(true);
                 b.either(has_edge, |b| Crafter::throw(b, "Enchanting + Magic + Edge", with_edge), plain);
             }
             "reroll_failures" => {

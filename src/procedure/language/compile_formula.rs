@@ -19,6 +19,11 @@ impl Builder<'_> {
         Compiler { b: self, at: &Setting::new(&formula.code, Powers::Read) }.condition(&formula.term)
     }
 
+    /// A number worked out from any of the names.
+    pub(in crate::procedure) fn amount(&mut self, formula: &Formula) -> Result<Expr> {
+        Compiler { b: self, at: &Setting::new(&formula.code, Powers::Read) }.value(&formula.term)
+    }
+
     /// A figure's formula as the parts that add up to it, each labelled as it was typed.
     pub fn working(&mut self, formula: &Formula) -> Result<Sum> {
         let mut compiler = Compiler { b: self, at: &Setting::new(&formula.code, Powers::Read) };

@@ -3,10 +3,10 @@
 use super::compiler::{Compiler, Powers, Setting};
 use super::parse_calls::BUILT_IN;
 use super::script::targets;
-use super::syntax::{Form, Name, Statement, Term};
+use super::syntax::{Form, Name, Span, Statement, Term};
 use crate::problem::Result;
-use crate::procedure::{Binding, Expr, Stmt};
-use crate::words::{counted, suggestion};
+use crate::procedure::{Binding, Decision, Expr, Occasion, Stmt};
+use crate::words::{counted, spoken, suggestion};
 
 /// Whether every path through the statements comes to a value, or never reaches their end.
 fn gives_a_value(statements: &[Statement]) -> bool {
@@ -38,6 +38,9 @@ impl Compiler<'_, '_> {
     pub fn call(&mut self, Name { text: name, span }: &Name, arguments: &[Term], needs_value: bool) -> Result<Expr> {
         let scope = &self.b.procedure.scope;
         let Some(function) = scope.function(name) else {
+            if name == "choose" {
+                return self.choose(arguments, span);
+            }
             return self.refuse(
                 span,
                 format!("there is no function `{name}`"),
@@ -79,6 +82,39 @@ impl Compiler<'_, '_> {
         });
         self.b.push(Stmt::Block(done, body));
         written.map(|()| result.into())
+    }
+
+    /// `choose("push")` or `choose("stake", 0, gold)`.
+    fn choose(&mut self, arguments: &[Term], span: &Span) -> Result<Expr> {
+        let (name, ends) = match arguments {
+            _ if !matches!(self.at.powers, Powers::Play(_)) => {
+                return self.refuse(
+                    span,
+                    "nothing can be chosen here",
+                    "choose in a house rule or the procedure, and set a variable",
+                );
+            }
+            [Term { form: Form::Word(name), .. }] => (name, None),
+            [Term { form: Form::Word(name), .. }, low, high] => (name, Some([self.value(low)?, self.value(high)?])),
+            _ => {
+                return self.refuse(
+                    span,
+                    "`choose` takes a name in quotes, and for a number its lowest and highest",
+                    "write `choose(\"push\")` or `choose(\"stake\", 0, gold)`",
+                );
+            }
+        };
+        let decision = Decision {
+            name: name.clone().into(),
+            help: "",
+            verb: spoken(name).into(),
+            noun: ends.as_ref().map(|_| ["", ""]),
+        };
+        let earlier = self.b.procedure.points.iter().filter(|point| point.decision.name == decision.name).count();
+        let again = if earlier > 0 { format!(", in place {}", earlier + 1) } else { String::new() };
+        let occasion = Occasion { name: format!("At \"{}\"{again}", spoken(name)), sights: Vec::new() };
+        let [low, high] = ends.unwrap_or([0.into(), 1.into()]);
+        Ok(self.b.choose_within(&decision, &occasion, [low.clone(), high, low]).into())
     }
 
     /// Statements whose last gives the function's value.

@@ -196,7 +196,7 @@ impl Compiler<'_, '_> {
         let (site, is_while, at, mut written) = (self.site(span), before.is_some(), self.at, Ok(()));
         // A `while` is tested at the end of each round, as `until` is, so that it may use them all.
         self.b.when(before.unwrap_or(true.into()), |b| {
-            b.repeat_at(site, times, |b, done| {
+            b.repeat_at(site, times, crate::procedure::loops::ROUNDS, |b, done| {
                 let mut round = Compiler { b, at: &Setting { way_out: Some((done, None)), ..at.clone() } };
                 written = round.statements(body);
                 if let Some(condition) = after.map(|term| round.test(term)) {

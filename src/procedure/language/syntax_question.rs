@@ -101,6 +101,16 @@ impl Asked {
         self.code.place()
     }
 
+    pub fn is_a_chance(&self) -> bool {
+        self.is_a_plain_mean() && self.parts[0].statistic == Statistic::Chance
+    }
+
+    /// Whether it is one chance or one mean, over all trials.
+    pub fn is_a_plain_mean(&self) -> bool {
+        let is_plain = |part: &Part| part.given.is_none() && !matches!(part.statistic, Statistic::Percentile(_));
+        self.combination == Combination::Part(0) && self.parts.iter().all(is_plain)
+    }
+
     /// The same question, from someone who wants its answer to move this way.
     pub fn wanting(self, better: Better) -> Self {
         Self { better: Some(better), ..self }

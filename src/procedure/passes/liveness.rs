@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use foldhash::HashMap;
 
 use super::address;
-use crate::procedure::{Chance, Draw, Label, Loop, Roll, Stmt};
+use crate::procedure::{Chance, Draw, Label, Roll, Stmt};
 
 /// Variables, by index.
 pub type VarSet = fixedbitset::FixedBitSet;
@@ -86,7 +86,7 @@ impl<'a> Liveness<'a> {
         }
         facts.after.clone_from(live);
         let has_effect = match stmt {
-            Stmt::Set(..) | Stmt::Draw(_) => {
+            Stmt::Set(..) | Stmt::Draw(_) | Stmt::Choose(_) => {
                 let is_read = stmt.targets().iter().any(|var| live.contains(var.index()));
                 stmt.targets().iter().for_each(|var| live.remove(var.index()));
                 is_read
@@ -129,12 +129,8 @@ impl<'a> Liveness<'a> {
     /// The statements that matter.
     pub(super) fn prune(&self, body: &[Stmt]) -> Vec<Stmt> {
         let pruned = |stmt: &Stmt| match stmt {
-            Stmt::If(condition, yes, no) => Stmt::If(condition.clone(), self.prune(yes), self.prune(no)),
-            Stmt::Block(label, body) => Stmt::Block(*label, self.prune(body)),
-            Stmt::Scene(scene, body) => Stmt::Scene(scene.clone(), self.prune(body)),
-            Stmt::Loop(repeat) => Stmt::Loop(Loop { body: self.prune(&repeat.body), ..*repeat }),
             Stmt::Draw(draw) => Stmt::Draw(Box::new(without_unread_parts(draw, self.after(stmt)))),
-            Stmt::Set(..) | Stmt::Leave(_) => stmt.clone(),
+            _ => stmt.with_bodies(|inner| self.prune(inner)),
         };
         body.iter().filter(|stmt| self.matters(stmt)).map(pruned).collect()
     }

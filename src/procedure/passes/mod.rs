@@ -20,16 +20,32 @@ pub struct Program {
     /// Leaving this ends the trial, as does reaching the end of the body.
     pub exit: Label,
     pub measures: Vec<Measure>,
-    /// How many variables there are. All start at 0.
+    /// How many variables there are. All start at 0, but for so many `unknown` ones at the end.
     pub variables: usize,
+    pub unknown: usize,
     /// Engines fold only a program that has been optimised.
     pub is_optimised: bool,
 }
 
 impl Program {
+    /// Every decision in it takes the option that is wanted.
     pub fn new(procedure: &Procedure, measures: &[Measure]) -> Self {
-        let (body, exit) = (procedure.body.clone(), procedure.exit);
-        Self { body, exit, measures: measures.to_vec(), variables: procedure.variables.len(), is_optimised: false }
+        fn decided(body: &[Stmt]) -> Vec<Stmt> {
+            let made = |stmt: &Stmt| match stmt {
+                Stmt::Choose(choice) => Stmt::Set(choice.into, choice.taken()),
+                _ => stmt.with_bodies(decided),
+            };
+            body.iter().map(made).collect()
+        }
+        let (body, exit) = (decided(&procedure.body), procedure.exit);
+        Self {
+            body,
+            exit,
+            measures: measures.to_vec(),
+            variables: procedure.variables.len(),
+            unknown: 0,
+            is_optimised: false,
+        }
     }
 
     /// The variables that these measures read.

@@ -65,7 +65,9 @@ struct Simplifier {
 
 impl Simplifier {
     fn program(&mut self, program: &Program) -> (Vec<Stmt>, Option<Ranges>) {
-        self.block(program.exit, &program.body, Ranges(vec![Range::only(0); program.variables]))
+        let mut start = vec![Range::only(0); program.variables];
+        start[program.variables - program.unknown..].fill(Range::ANY);
+        self.block(program.exit, &program.body, Ranges(start))
     }
 
     fn block(&mut self, label: Label, body: &[Stmt], ranges: Ranges) -> (Vec<Stmt>, Option<Ranges>) {
@@ -100,6 +102,18 @@ impl Simplifier {
                 }
             }
             Stmt::Draw(draw) => self.draw(draw, &mut ranges, out),
+            Stmt::Choose(choice) => {
+                let mut choice = choice.clone();
+                let [low, high, _] = choice.terms.each_mut().map(|term| {
+                    let range;
+                    (*term, range) = ranges.simplify(term);
+                    range
+                });
+                choice.sights.iter_mut().for_each(|sight| sight.value = ranges.simplify(&sight.value).0);
+                self.grow(choice.into, None);
+                ranges.0[choice.into.index()] = Range { low: low.low, high: high.high.max(low.high) };
+                out.push(Stmt::Choose(choice));
+            }
             Stmt::If(condition, yes, no) => {
                 let condition = ranges.simplify(condition).0;
                 let (if_yes, if_no) = (ranges.clone().given(&condition, true), ranges.given(&condition, false));

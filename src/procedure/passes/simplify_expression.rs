@@ -11,10 +11,6 @@ fn is_safe(expr: &Expr) -> bool {
     !expr.might_fault(|_| true)
 }
 
-fn unchecked(op: Op, a: Expr, b: Expr) -> Expr {
-    Expr::Binary(op, Box::new([a, b]), None)
-}
-
 impl Ranges {
     /// What holds on either of two paths. `None` is a path that is never taken.
     pub fn join(a: Option<Self>, b: Option<Self>) -> Option<Self> {
@@ -50,6 +46,10 @@ impl Ranges {
                 (expr, range)
             }
             Expr::Select(parts) => self.simplify_choice(parts),
+            Expr::Entry(list, position) => match self.simplify(position).0 {
+                Expr::Const(position) => (list.at(position).into(), Range::only(list.at(position))),
+                position => (Expr::Entry(list.clone(), Box::new(position)), Range::spanning(list.ends)),
+            },
         };
         match range.constant() {
             Some(value) if is_safe(&expr) => (value.into(), range),
@@ -66,8 +66,8 @@ impl Ranges {
         let all_flags = test.is_flag() && if_yes.is_flag() && if_no.is_flag();
         let expr = match (yes.constant(), no.constant()) {
             (Some(1), Some(0)) if all_flags => condition,
-            (_, Some(0)) if all_flags && is_safe(&yes) => unchecked(Op::Min, condition, yes),
-            (Some(1), _) if all_flags && is_safe(&no) => unchecked(Op::Max, condition, no),
+            (_, Some(0)) if all_flags && is_safe(&yes) => Expr::unchecked(Op::Min, condition, yes),
+            (Some(1), _) if all_flags && is_safe(&no) => Expr::unchecked(Op::Max, condition, no),
             _ => Expr::Select(Box::new([condition, yes, no])),
         };
         (expr, if_yes.join(if_no))

@@ -28,6 +28,7 @@ fn range_of(expr: &Expr, ranges: &[Range]) -> Range {
     match expr {
         Expr::Const(number) => Range::only(*number),
         Expr::Var(var) => ranges[var.index()],
+        Expr::Entry(list, _) => Range::spanning(list.ends),
         Expr::Select(parts) => range_of(&parts[1], ranges).join(range_of(&parts[2], ranges)),
         Expr::Binary(Op::Less | Op::AtMost | Op::Equal | Op::Unequal, ..) => Range::FLAG,
         Expr::Binary(op, pair, _) => {
@@ -76,6 +77,7 @@ impl Swinger<'_> {
                     ranges[var.index()] = Range::of_roll_within(&dice, part, THROWS);
                 }
             }
+            Stmt::Choose(_) => unreachable!("decisions are made before a program is run"),
             Stmt::If(_, yes, no) => return join(self.list(yes, ranges.clone()), self.list(no, ranges)),
             Stmt::Block(label, body) => return self.block(*label, body, ranges),
             Stmt::Leave(label) => {

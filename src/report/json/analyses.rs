@@ -56,7 +56,8 @@ struct RefusedChange<'a> {
 impl<'a> From<&'a Sensitivity> for Ranking<'a> {
     fn from(result: &'a Sensitivity) -> Self {
         Self {
-            head: Head::new(&result.title, &result.attempt, &result.label, Some(result.basis)),
+            head: Head::new(&result.title, &result.attempt, &result.label, Some(result.basis))
+                .played(result.played.as_ref()),
             base: (&result.base).into(),
             changes: each(&result.changes),
             refused: result.refused.iter().map(|(key, to, refused)| RefusedChange { key, to, refused }).collect(),
@@ -116,7 +117,8 @@ impl<'a> From<&'a Solution> for Solved<'a> {
             refused: candidate.found.as_ref().err(),
         };
         Self {
-            head: Head::new(&solution.title, &solution.attempt, &solution.label, Some(solution.basis)),
+            head: Head::new(&solution.title, &solution.attempt, &solution.label, Some(solution.basis))
+                .played(solution.played.as_ref()),
             key: solution.keys.join(","),
             values: solution.answers().map(value).collect(),
             nearest_miss: solution.nearest_miss().map(|(candidate, _)| value(candidate)),
@@ -215,7 +217,8 @@ pub fn balance(all: &[Balance]) -> String {
     let results = all.iter().flat_map(|balance| {
         let price_column = balance.table.as_ref().map(|table| &*table.columns[0].name);
         balance.crafters.iter().map(move |crafter| Balanced {
-            head: Head::new(&balance.title, &balance.attempt, &crafter.label, Some(crafter.basis)),
+            head: Head::new(&balance.title, &balance.attempt, &crafter.label, Some(crafter.basis))
+                .played(crafter.played.as_ref()),
             table: balance.table.as_ref().map(|table| &*table.name),
             price_column,
             worth: balance.worth.text(),

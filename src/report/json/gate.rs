@@ -76,7 +76,8 @@ struct Broken<'a> {
 impl<'a> From<&'a CheckResult> for Check<'a> {
     fn from(check: &'a CheckResult) -> Self {
         Self {
-            head: Head::new(&check.title, &check.attempt, &check.label, Some(check.basis)),
+            head: Head::new(&check.title, &check.attempt, &check.label, Some(check.basis))
+                .played(check.played.as_ref()),
             path: &check.path,
             file: &check.place.source.name,
             line: check.place.line(),

@@ -4,11 +4,13 @@ mod analyses;
 mod gate;
 mod layout;
 mod odds;
+mod plan;
 mod story;
 
 pub use analyses::{balance, sensitivity, solutions};
 pub use gate::gate;
 pub use odds::results;
+pub use plan::plans;
 pub use story::story;
 
 use indexmap::IndexMap;
@@ -16,7 +18,7 @@ use serde::Serialize;
 
 use crate::analysis::{Answer, Basis, Difference, Direction, Estimate};
 use crate::games::Value;
-use crate::procedure::{Better, Sheet};
+use crate::procedure::{Better, Played, Sheet};
 use crate::scenario::Label;
 
 const FORMAT: u32 = 1;
@@ -44,6 +46,7 @@ struct Head<'a> {
     method: Option<&'static str>,
     trials: Option<u64>,
     seed: Option<u64>,
+    play: Option<&'a Played>,
 }
 
 impl<'a> Head<'a> {
@@ -60,7 +63,12 @@ impl<'a> Head<'a> {
             method: basis.map(Basis::method),
             trials: basis.and_then(Basis::trials),
             seed,
+            play: None,
         }
+    }
+
+    fn played(self, play: Option<&'a Played>) -> Self {
+        Self { play, ..self }
     }
 }
 

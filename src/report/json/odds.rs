@@ -37,6 +37,7 @@ struct Cell<'a> {
 struct Found<'a> {
     sheet: IndexMap<&'a str, i32>,
     notes: &'a [String],
+
     outcomes: IndexMap<&'a str, Ending>,
     metrics: IndexMap<&'a str, Measured<'a>>,
     answers: Vec<Answered<'a>>,
@@ -86,7 +87,7 @@ impl<'a> From<&'a CellOdds> for Cell<'a> {
     fn from(cell: &'a CellOdds) -> Self {
         let (odds, setup) = (cell.odds.as_ref().ok(), cell.setup.as_ref());
         Self {
-            head: Head::new(&cell.title, &cell.attempt, &cell.label, odds.map(|odds| odds.basis)),
+            head: Head::new(&cell.title, &cell.attempt, &cell.label, odds.map(|odds| odds.basis)).played(cell.played()),
             path: &cell.path,
             refused: cell.odds.as_ref().err().map(|refusal| refusal.summary()),
             inputs: setup.map(|setup| &setup.inputs),
@@ -112,6 +113,7 @@ impl<'a> From<&'a Odds> for Found<'a> {
         Self {
             sheet: super::sheet(&odds.sheet),
             notes: &odds.sheet.notes,
+
             outcomes: outcomes.collect(),
             metrics: metrics.collect(),
             answers: odds.answers.iter().map(Answered::from).collect(),

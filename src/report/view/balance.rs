@@ -17,7 +17,8 @@ const MOST_UNPRICED: usize = 3;
 
 pub fn balances(all: &[Balance]) -> Document {
     let whole = |balance: &Balance| {
-        let mut document = opening(&balance.title, &Label::default(), &balance.attempt, balance.basis());
+        let mut document =
+            opening(&balance.title, &Label::default(), &balance.attempt, balance.basis(), balance.played().as_ref());
         document.append(conclusions(balance));
         document.append(detail(balance));
         document

@@ -1,6 +1,6 @@
 //! The odds of one cell, as a GM wants them: on one screen.
 
-use super::in_force::InForce;
+use super::in_force::{InForce, manner};
 use super::{heading, opening};
 use crate::analysis::{CellOdds, MetricOdds, Odds};
 use crate::games::Setup;
@@ -13,7 +13,7 @@ const MOST_BARS: usize = 7;
 
 pub fn card(cell: &CellOdds) -> Document {
     let (Ok(odds), Some(setup)) = (&cell.odds, &cell.setup) else { return Document::default() };
-    let mut document = opening(&cell.title, &cell.label, &cell.attempt, odds.basis);
+    let mut document = opening(&cell.title, &cell.label, &cell.attempt, odds.basis, None);
     document.append(summary(odds));
     let charted: Vec<&MetricOdds> = varying(odds).into_iter().take(3).collect();
     document.add(Block::Bars(charted.iter().map(|metric| bars(metric)).collect()));
@@ -41,8 +41,9 @@ fn allowance(series: &Series, odds: &Odds) -> String {
 fn lead(odds: &Odds) -> String {
     let (plain, precise) = (figures::plain_chance(odds.success()), figures::percent(odds.success()));
     let chance = if plain.starts_with(&format!("{precise},")) { plain } else { format!("{plain} ({precise})") };
-    let Some(series) = &odds.series else { return format!("Success: {chance}") };
-    let allowance = allowance(series, odds);
+    let how = odds.played.as_ref().map(|played| format!(", {}", manner(played))).unwrap_or_default();
+    let Some(series) = &odds.series else { return format!("Success{how}: {chance}") };
+    let allowance = allowance(series, odds) + &how;
     match (odds.items_made().and_then(|made| made.all.mean()), series.goal) {
         (Some(mean), _) => {
             let items = crate::words::measured(&figures::plain_amount(mean.value), "items");
@@ -157,6 +158,6 @@ pub fn rules(odds: &Odds, setup: &Setup) -> Document {
     let mut document = Document::default();
     let working = odds.sheet.lines.iter().map(|line| line.working());
     document.add(Block::Facts("Sheet", working.chain(odds.sheet.notes.iter().cloned()).collect()));
-    document.append(InForce::of(setup).document());
+    document.append(InForce::of(setup, odds.played.as_ref()).document());
     document
 }

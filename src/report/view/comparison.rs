@@ -36,7 +36,7 @@ pub fn comparison(members: &[&CellOdds], is_one_scenario: bool) -> Document {
     } else {
         format!("{} of {}", counted(members.len(), "scenario"), first.attempt)
     };
-    let mut document = super::opening(&title, &Default::default(), &first.attempt, basis(members));
+    let mut document = super::opening(&title, &Default::default(), &first.attempt, basis(members), None);
     document.append(summary(members, is_one_scenario));
     document.append(differences(members, is_one_scenario));
     document.append(refusals(members));
@@ -46,10 +46,21 @@ pub fn comparison(members: &[&CellOdds], is_one_scenario: bool) -> Document {
 
 /// The rules in force in the first result, and any that are different in the others.
 fn shared_rules(members: &[&CellOdds], is_one_scenario: bool) -> Document {
-    let rules = |cell: &CellOdds| cell.setup.as_ref().map(InForce::of).unwrap_or_default();
+    let rules =
+        |cell: &CellOdds| cell.setup.as_ref().map(|setup| InForce::of(setup, cell.played())).unwrap_or_default();
     let Some((first, _)) = allowed(members).next() else { return Document::default() };
     let (usual, mut named) = (rules(first), IndexSet::new());
     let mut document = usual.document();
+    let too_big = members.iter().filter(|cell| cell.played().is_some_and(|played| played.is_too_big));
+    document.add(Block::Facts(
+        "By habit",
+        too_big
+            .map(|cell| format!("{}, where best play is too big to find", name(cell, members, is_one_scenario)))
+            .collect(),
+    ));
+    if allowed(members).next().is_some_and(|(cell, _)| cell.played().is_none()) && is_one_scenario {
+        document.add(Block::Facts("Play", super::in_force::play(members.iter().find_map(|cell| cell.played()))));
+    }
     // What [vary] changes is in each cell's name already, so one cell speaks for each variant or scenario.
     let others = allowed(members).filter(|(cell, _)| named.insert((&cell.path, cell.label.name()))).skip(1).filter_map(
         |(cell, _)| {

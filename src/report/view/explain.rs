@@ -34,6 +34,7 @@ pub fn values(shape: &Shape) -> String {
         Shape::Number { low, high: i32::MAX } => format!("{} or more", grouped(low)),
         Shape::Number { low, high } => format!("{} to {}", grouped(low), grouped(high)),
         Shape::Flag => "true or false".into(),
+        Shape::Points(most) => format!("0 to {most}"),
         Shape::Die => "d4 to d12".into(),
         Shape::Choice(options) => either(options.words()),
         Shape::Row(table) | Shape::Level(table) => format!("a row of `{table}`"),
@@ -129,6 +130,9 @@ pub fn attempt_alone(attempt: &Attempt) -> Document {
     }
     document.table(3, "Sheet", figures);
     document.table(3, "Steps", steps(attempt));
+    let mut decisions = Grid::new(["Decision", "What is chosen"]);
+    attempt.decisions.iter().for_each(|decision| decisions.row([code(&decision.name), Text::prose(decision.help)]));
+    document.table(3, "Decisions", decisions);
 
     let mut outcomes = Grid::new(["Outcome", "Kind", "Meaning"]);
     for outcome in [SUCCESS].iter().chain(&attempt.outcomes) {
@@ -203,7 +207,13 @@ pub fn inputs(setup: &Setup) -> Vec<String> {
 
 /// Its inputs, rulings, series, house rules and changes to tables, each in a few words.
 pub fn settings_given(setup: &Setup) -> Vec<String> {
-    setup.inputs.0.iter().map(|(name, value)| format!("{name} = {value}")).chain(InForce::of(setup).items()).collect()
+    setup
+        .inputs
+        .0
+        .iter()
+        .map(|(name, value)| format!("{name} = {value}"))
+        .chain(InForce::of(setup, None).items())
+        .collect()
 }
 
 /// The text of each house rule, or of a custom procedure.

@@ -1,6 +1,7 @@
 //! The rules that a result was found under.
 
 use crate::games::{Setup, Table, Values};
+use crate::procedure::{Better, Played, Style};
 use crate::report::{Block, Document};
 
 #[derive(Default)]
@@ -9,6 +10,33 @@ pub struct InForce {
     rulings: Values,
     /// Each house rule and each change to a table, in a few words.
     homebrew: Vec<String>,
+    play: Vec<String>,
+}
+
+/// How decisions were made, as it ends a sentence: "by habit".
+pub fn manner(played: &Played) -> String {
+    let style = played.style.map(|style| match style {
+        _ if played.is_too_big => "by habit, since best play is too big to find",
+        Style::Best => "with best play",
+        Style::Habit => "by habit",
+        Style::Never => "taking nothing",
+    });
+    match (played.rules.is_empty(), style) {
+        (true, style) => style.unwrap_or_default().into(),
+        (false, None) => "by your rules".into(),
+        (false, Some(style)) => format!("by your rules, and otherwise {style}"),
+    }
+}
+
+/// The same with any aim, to stand alone.
+pub fn play(played: Option<&Played>) -> Vec<String> {
+    let aim = |(question, better): &(String, Better)| {
+        format!(" for the {} {question}", if *better == Better::More { "highest" } else { "lowest" })
+    };
+    played
+        .iter()
+        .map(|played| manner(played).replace("with best", "best") + &played.aim.as_ref().map(aim).unwrap_or_default())
+        .collect()
 }
 
 fn pairs(values: &Values) -> impl Iterator<Item = String> {
@@ -29,17 +57,19 @@ pub fn table_changes(setup: &Setup) -> Vec<String> {
 }
 
 impl InForce {
-    pub fn of(setup: &Setup) -> Self {
+    pub fn of(setup: &Setup, played: Option<&Played>) -> Self {
         let rules = setup.house_rules.iter().map(|rule| rule.name.clone());
         Self {
             series: setup.series_values.clone(),
             rulings: setup.rulings.clone(),
+            play: play(played),
             homebrew: rules.chain(table_changes(setup)).collect(),
         }
     }
 
     pub fn document(&self) -> Document {
         let mut document = Document::default();
+        document.add(Block::Facts("Play", self.play.clone()));
         document.add(Block::Facts("Series", pairs(&self.series).collect()));
         document.add(Block::Facts("Rulings", pairs(&self.rulings).collect()));
         document.add(Block::Facts("House", self.homebrew.clone()));
@@ -48,7 +78,7 @@ impl InForce {
 
     /// Each in a few words.
     pub fn items(&self) -> Vec<String> {
-        pairs(&self.series).chain(pairs(&self.rulings)).chain(self.homebrew.iter().cloned()).collect()
+        pairs(&self.series).chain(pairs(&self.rulings)).chain(self.homebrew.iter().chain(&self.play).cloned()).collect()
     }
 
     /// What these have that the usual ones don't, and then what they lack.

@@ -8,6 +8,7 @@ pub mod explain;
 pub mod gate;
 pub mod in_force;
 pub mod odds_charts;
+pub mod plan;
 pub mod sensitivity;
 pub mod solution;
 pub mod story;
@@ -16,7 +17,7 @@ pub mod verdicts;
 
 use super::{Document, Text, Tone, figures};
 use crate::analysis::{Answer, Basis, Difference, Results};
-use crate::procedure::Subject;
+use crate::procedure::{Played, Subject};
 use crate::report::chart::Scale;
 use crate::scenario::Label;
 use crate::words::{capitalised, spoken};
@@ -36,10 +37,10 @@ pub fn titled(title: &str, label: &Label) -> String {
 }
 
 /// The start of a document about one cell.
-fn opening(title: &str, label: &Label, attempt: &str, basis: Basis) -> Document {
+fn opening(title: &str, label: &Label, attempt: &str, basis: Basis, played: Option<&Played>) -> Document {
     let mut document = Document::default();
     document.heading(1, titled(title, label));
-    document.note(format!("{attempt} · {}", figures::basis(basis)));
+    document.note([vec![attempt.to_owned(), figures::basis(basis)], in_force::play(played)].concat().join(" · "));
     document
 }
 

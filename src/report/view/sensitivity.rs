@@ -53,7 +53,7 @@ fn lead(result: &Sensitivity) -> String {
 }
 
 pub fn sensitivity(result: &Sensitivity) -> Document {
-    let mut document = opening(&result.title, &result.label, &result.attempt, result.basis);
+    let mut document = opening(&result.title, &result.label, &result.attempt, result.basis, result.played.as_ref());
     document.add(Block::Lead(lead(result).into()));
     if result.base.better.is_none() {
         document.note(

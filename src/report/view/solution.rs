@@ -123,7 +123,8 @@ fn shown(solution: &Solution) -> Vec<(&Candidate, &Found)> {
 }
 
 pub fn solution(solution: &Solution) -> Document {
-    let mut document = opening(&solution.title, &solution.label, &solution.attempt, solution.basis);
+    let mut document =
+        opening(&solution.title, &solution.label, &solution.attempt, solution.basis, solution.played.as_ref());
     document.add(Block::Lead(lead(solution)));
     let rows = shown(solution);
     let questions = rows.first().into_iter().flat_map(|(_, found)| found.answers()).map(|answer| &answer.question);

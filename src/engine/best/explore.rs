@@ -1,0 +1,225 @@
+//! Finds every state that some play can reach, and the ways on from each.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::graph::{Graph, Merit, Way};
+use super::lanes::Lanes;
+use super::station::Station;
+use crate::dice::NEGLIGIBLE;
+use crate::engine::exact::Solver;
+use crate::engine::exact::plan::{ENDED, LEFT, Phase, Plan};
+use crate::limits;
+use crate::procedure::passes::Program;
+use crate::procedure::{AIMS, Aims, Cause, Draw, Fault, SiteId};
+
+/// The lanes that are moved together.
+const BATCH: usize = 1024;
+
+/// A row of a table that is less likely than this leads nowhere. All of them come to far less than a tie.
+const UNSEEN: f64 = 1e-16;
+
+/// Where states have no end, as when weeks are counted without limit, the search stops once no play can get past those
+/// that it has met with more than this chance. It first looks after so many states.
+const OUT_OF_REACH: f64 = 1e-14;
+const FIRST_LOOK: u32 = 200_000;
+
+/// A table's columns, and where its chances are in the graph.
+struct Rows {
+    columns: Vec<Vec<i32>>,
+    count: usize,
+    chances: u32,
+}
+
+struct Explorer<'a> {
+    plan: &'a Plan,
+    program: &'a Program,
+    aims: &'a Aims,
+    graph: Graph,
+    stations: Vec<Station>,
+    lanes: Lanes,
+    /// The ways of the lanes in use, which have no gain yet.
+    pending: Vec<Way>,
+    solver: Solver,
+    /// By station, and then by a draw's arguments.
+    tables: Vec<HashMap<Vec<i32>, Rc<Rows>>>,
+    values: Vec<i32>,
+    keys: Vec<u64>,
+}
+
+fn flattened<'a>(phases: &'a [Phase], all: &mut Vec<&'a Phase>) {
+    for phase in phases {
+        all.push(phase);
+        if let Phase::Loop { phases, .. } = phase {
+            flattened(phases, all);
+        }
+    }
+}
+
+/// The graph, whose first node is the start, and the states of each station.
+pub fn explore(
+    plan: &Plan,
+    program: &Program,
+    aims: &Aims,
+    go_on: &dyn Fn() -> bool,
+) -> Result<(Graph, Vec<Station>), Fault> {
+    let station = |vars: &Vec<_>| Station::new(vars.iter().copied().filter(|var| !aims.gains.contains(var)));
+    let mut explorer = Explorer {
+        plan,
+        program,
+        aims,
+        graph: Graph::new(),
+        stations: plan.stations.iter().map(station).collect(),
+        lanes: Lanes::new(program.variables),
+        pending: Vec::new(),
+        solver: Solver::new(program.variables, limits::EXACT_TRANSITIONS, NEGLIGIBLE),
+        tables: plan.stations.iter().map(|_| HashMap::default()).collect(),
+        values: vec![0; program.variables],
+        keys: Vec::new(),
+    };
+    explorer.add_way(0, 1, Graph::CERTAIN);
+    explorer.flush(0, false)?;
+    let (mut phases, mut done, mut next_look) = (Vec::new(), vec![0; plan.stations.len()], FIRST_LOOK);
+    flattened(&plan.phases, &mut phases);
+    loop {
+        for phase in &phases {
+            let (Phase::Draw { station, .. } | Phase::Choice { station, .. } | Phase::Loop { station, .. }) = **phase;
+            let met = explorer.stations[station].states.len();
+            explorer.expand(phase, std::mem::replace(&mut done[station], met)..met, go_on)?;
+        }
+        for station in [ENDED, LEFT] {
+            let met = explorer.stations[station].states.len();
+            (std::mem::replace(&mut done[station], met)..met).try_for_each(|state| explorer.end(station, state))?;
+        }
+        let Explorer { graph, stations, .. } = &explorer;
+        if stations.iter().zip(&done).all(|(station, done)| station.states.len() == *done) {
+            break;
+        } else if graph.len() >= next_look {
+            next_look = graph.len() * 4;
+            if graph.chance_of_going_past()? < OUT_OF_REACH {
+                break;
+            }
+        }
+    }
+    for phase in phases {
+        if let Phase::Choice { station, choice, .. } = phase {
+            explorer.stations[*station].choice = Some(choice.clone());
+        }
+    }
+    Ok((explorer.graph, explorer.stations))
+}
+
+impl Explorer<'_> {
+    fn add_way(&mut self, node: u32, rows: usize, chances: u32) {
+        self.pending.push(Way { node, rows: rows as u32, chances });
+        self.lanes.count += rows;
+    }
+
+    fn end(&mut self, station: usize, state: usize) -> Result<(), Fault> {
+        let (key, node) = self.stations[station].states[state];
+        self.stations[station].load(key, &mut self.values);
+        let mut merit = Merit::default();
+        for ((merit, measure), sign) in merit.iter_mut().zip(&self.program.measures).zip(self.aims.signs) {
+            *merit = sign * f64::from(measure.value.eval(&self.values)?);
+        }
+        self.graph.add(Way { node, rows: 0, chances: Graph::CERTAIN }, self.graph.targets.len(), merit);
+        Ok(())
+    }
+
+    fn rows(&mut self, station: usize, draw: &Draw, arguments: &[i32]) -> Result<Rc<Rows>, Fault> {
+        if let Some(rows) = self.tables[station].get(arguments) {
+            return Ok(rows.clone());
+        }
+        let table = self.solver.table(draw, arguments)?;
+        let count = table.chances().partition_point(|&chance| chance >= UNSEEN);
+        let columns = (0..draw.into.len()).map(|column| table.column(column).take(count).collect()).collect();
+        let rows = Rc::new(Rows { columns, count, chances: self.graph.add_chances(&table.chances()[..count]) });
+        self.tables[station].insert(arguments.to_vec(), rows.clone());
+        Ok(rows)
+    }
+
+    fn expand(&mut self, phase: &Phase, states: std::ops::Range<usize>, go_on: &dyn Fn() -> bool) -> Result<(), Fault> {
+        let (station, resume, set) = match phase {
+            Phase::Draw { station, draw, resume } => (*station, *resume, &draw.into[..]),
+            Phase::Choice { station, choice, resume } => (*station, *resume, std::slice::from_ref(&choice.into)),
+            Phase::Loop { station, resume, .. } => (*station, *resume, &[][..]),
+        };
+        let kept: Vec<_> =
+            self.stations[station].axes.iter().map(|axis| axis.var).filter(|var| !set.contains(var)).collect();
+        let mut arguments = Vec::new();
+        for state in states.clone() {
+            if self.lanes.count == 0 {
+                kept.iter().chain(set).for_each(|var| self.lanes.columns[var.index()].clear());
+            }
+            let (key, node) = self.stations[station].states[state];
+            self.stations[station].load(key, &mut self.values);
+            match phase {
+                Phase::Draw { draw, .. } => {
+                    arguments.clear();
+                    for argument in &draw.arguments {
+                        arguments.push(argument.eval(&self.values)?);
+                    }
+                    let rows = self.rows(station, draw, &arguments)?;
+                    set.iter()
+                        .zip(&rows.columns)
+                        .for_each(|(var, column)| self.lanes.columns[var.index()].extend_from_slice(column));
+                    self.add_way(node, rows.count, rows.chances);
+                }
+                Phase::Choice { choice, .. } => {
+                    let (low, high) = (choice.terms[0].eval(&self.values)?, choice.terms[1].eval(&self.values)?);
+                    if high.abs_diff(low) >= limits::OPTIONS {
+                        return Err(Cause::TooBig.at(SiteId::BUILT_IN));
+                    }
+                    self.lanes.columns[choice.into.index()].extend(low..=high);
+                    (low..=high).for_each(|_| self.add_way(node, 1, Graph::CERTAIN));
+                }
+                Phase::Loop { .. } => self.add_way(node, 1, Graph::CERTAIN),
+            }
+            kept.iter()
+                .for_each(|var| self.lanes.columns[var.index()].resize(self.lanes.count, self.values[var.index()]));
+            if self.lanes.count >= BATCH || state + 1 == states.end {
+                self.flush(resume, matches!(phase, Phase::Choice { .. }))?;
+                if self.graph.len() > limits::PLAY_STATES || self.graph.targets.len() > limits::PLAY_TRANSITIONS {
+                    return Err(Cause::TooBig.at(SiteId::BUILT_IN));
+                } else if !go_on() {
+                    return Err(Cause::Stopped.at(SiteId::BUILT_IN));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves the lanes on from a position in the code, and puts their ways in the graph.
+    fn flush(&mut self, resume: usize, are_options: bool) -> Result<(), Fault> {
+        // A decision counts as a hair's worth of spending, so that no tie is settled by putting the end off for ever.
+        const DITHERING: f64 = 1e-6;
+        let Self { lanes, graph, stations, keys, aims, .. } = self;
+        let (mut first, mut nodes) = (graph.targets.len(), graph.len());
+        graph.targets.resize(first + lanes.count, 0);
+        keys.resize(lanes.count, 0);
+        for gain in aims.gains {
+            lanes.columns[gain.index()].clear();
+        }
+        lanes.advance(self.plan, resume, |station, lanes, active| {
+            stations[station].axes.iter().for_each(|axis| lanes.columns[axis.var.index()].resize(lanes.count, 0));
+            stations[station].admit(&lanes.columns, active, keys, &mut nodes, &mut graph.targets[first..])
+        })?;
+        graph.grow_to(nodes);
+        let paid: Vec<usize> = (0..AIMS).filter(|&aim| lanes.was_set[aims.gains[aim].index()]).collect();
+        let mut lane = 0;
+        for way in self.pending.drain(..) {
+            let mut gain = Merit::default();
+            for &aim in &paid {
+                let amounts =
+                    graph.chances(way.chances, way.rows).iter().zip(&lanes.columns[aims.gains[aim].index()][lane..]);
+                gain[aim] = aims.signs[aim] * amounts.map(|(chance, &amount)| chance * f64::from(amount)).sum::<f64>();
+            }
+            gain[AIMS - 1] -= if are_options { DITHERING } else { 0.0 };
+            graph.add(way, first, gain);
+            (lane, first) = (lane + way.rows as usize, first + way.rows as usize);
+        }
+        lanes.count = 0;
+        Ok(())
+    }
+}

@@ -1,0 +1,240 @@
+//! Decisions: the points at which a player picks an option, and how a scenario says that they are played.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::language::{Asked, Formula};
+use super::{Better, Builder, Expr, Operand, Procedure, Stmt, Var};
+
+/// How the decisions that have no rule of their own are made.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Style {
+    /// By the policy that does best by the aim.
+    #[default]
+    Best,
+    /// By the simple rule that many tables follow.
+    Habit,
+    /// By always taking the first option, which spends nothing.
+    Never,
+}
+
+impl Style {
+    pub(crate) const ALL: [Self; 3] = [Self::Best, Self::Habit, Self::Never];
+
+    /// The word for it in scenarios and results.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Best => "best",
+            Self::Habit => "habit",
+            Self::Never => "never",
+        }
+    }
+}
+
+/// The `[play]` of a scenario.
+#[derive(Debug, Clone, Default)]
+pub struct Play {
+    pub style: Style,
+    /// A chance or a mean, which says which way is better.
+    pub aim: Option<Asked>,
+    /// By the name of the decision that each fixes.
+    pub rules: Vec<(String, Formula)>,
+}
+
+/// How a result's decisions were made.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Played {
+    /// None if rules made them all.
+    pub style: Option<Style>,
+    /// Under best play, the question that it does best by, and which way that is.
+    pub aim: Option<(String, Better)>,
+    /// The decisions that the scenario's own rules made.
+    pub rules: Vec<String>,
+    /// Whether best play was asked for, but was too big to find.
+    pub is_too_big: bool,
+}
+
+impl Played {
+    /// What to say of several results together. That best play was too big for any of them is never left out.
+    pub(crate) fn among<'a>(all: impl IntoIterator<Item = &'a Option<Self>>) -> Option<Self> {
+        all.into_iter().flatten().min_by_key(|played| !played.is_too_big).cloned()
+    }
+}
+
+/// A noun in the singular and the plural.
+pub type Noun = [&'static str; 2];
+
+/// A kind of choice that a player has.
+#[derive(Debug, Clone)]
+pub struct Decision {
+    pub name: Cow<'static, str>,
+    pub help: &'static str,
+    /// What taking it is, as an order: "buy".
+    pub verb: Cow<'static, str>,
+    /// What its number counts. None if it is yes or no.
+    pub noun: Option<Noun>,
+}
+
+impl Decision {
+    pub const fn whether(name: &'static str, verb: &'static str, help: &'static str) -> Self {
+        Self { name: Cow::Borrowed(name), help, verb: Cow::Borrowed(verb), noun: None }
+    }
+
+    /// Taking this option, as an order: "buy 2 hits".
+    pub fn taking(&self, option: i32) -> String {
+        match self.noun {
+            None if option == 0 => format!("don't {}", self.verb),
+            None => self.verb.to_string(),
+            Some(noun) => format!("{} {option} {}", self.verb, noun[usize::from(option != 1)]).trim_end().to_owned(),
+        }
+    }
+
+    pub const fn how_many(name: &'static str, verb: &'static str, noun: Noun, help: &'static str) -> Self {
+        Self { name: Cow::Borrowed(name), help, verb: Cow::Borrowed(verb), noun: Some(noun) }
+    }
+}
+
+/// How a number that a player looks at is spoken of.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Wording {
+    /// "2 hits short".
+    Counted(Noun),
+    /// "gold 2".
+    Named(String),
+}
+
+/// A number that a player looks at before deciding, and so one that a plan can be put in terms of.
+#[derive(Debug, Clone)]
+pub struct Sight {
+    pub wording: Wording,
+    pub value: Expr,
+}
+
+impl Sight {
+    pub fn of(value: impl Into<Expr>, noun: Noun) -> Self {
+        Self { wording: Wording::Counted(noun), value: value.into() }
+    }
+}
+
+/// A moment at which a player decides, and what they look at.
+pub struct Occasion {
+    /// "After the Enchanting roll".
+    pub name: String,
+    pub sights: Vec<Sight>,
+}
+
+/// One place in a procedure where a decision is made.
+#[derive(Debug, Clone)]
+pub struct Point {
+    pub decision: Decision,
+    pub occasion: String,
+}
+
+/// The statement that makes a decision.
+#[derive(Debug, Clone)]
+pub struct Choice {
+    /// Its position among the procedure's points.
+    pub point: usize,
+    pub into: Var,
+    /// The lowest option, the highest, and the one that is wanted.
+    pub terms: [Expr; 3],
+    /// Whether it waits for best play to say what is wanted. Until then that is the habit.
+    pub is_open: bool,
+    pub sights: Vec<Sight>,
+}
+
+impl Choice {
+    /// The option that is taken: the nearest there is to the one that is wanted.
+    pub fn taken(&self) -> Expr {
+        let [low, high, wanted] = self.terms.clone();
+        if wanted == low { low } else { wanted.at_most(high).at_least(low) }
+    }
+}
+
+/// Points in hand, and the count of those spent.
+#[derive(Clone, Copy)]
+pub struct Points {
+    pub left: Var,
+    spent: Var,
+}
+
+impl Points {
+    pub fn spend(self, b: &mut Builder, points: impl Into<Expr> + Clone) {
+        b.set(self.left, self.left - points.clone());
+        b.add(self.spent, points);
+    }
+}
+
+/// Visits every choice, at any depth.
+pub(super) fn each_choice(body: &mut [Stmt], see: &mut impl FnMut(&mut Choice)) {
+    for stmt in body {
+        match stmt {
+            Stmt::Choose(choice) => see(choice),
+            _ => stmt.bodies_mut().into_iter().for_each(|inner| each_choice(inner, see)),
+        }
+    }
+}
+
+impl Builder<'_> {
+    /// The points of a carried input, unless there can never be any.
+    pub fn points(&mut self, input: &str, spent: &str) -> Option<Points> {
+        let [left, spent] = self.names([input, spent]);
+        let is_given = self.rules.iter().any(|rule| rule.script.assigned().any(|name| name == input));
+        (is_given || self.at_start(left).is_ok_and(|held| held > 0)).then_some(Points { left, spent })
+    }
+
+    /// A decision among the numbers from 0 to `most`.
+    pub fn choose(
+        &mut self,
+        decision: &Decision,
+        occasion: &Occasion,
+        most: impl Into<Expr>,
+        habit: impl Into<Expr>,
+    ) -> Var {
+        self.choose_within(decision, occasion, [0.into(), most.into(), habit.into()])
+    }
+
+    /// `terms` are the lowest option, the highest and the habit.
+    pub(super) fn choose_within(&mut self, decision: &Decision, occasion: &Occasion, mut terms: [Expr; 3]) -> Var {
+        let Play { style, rules, .. } = self.procedure.play.clone();
+        let rule = rules.iter().find(|(name, _)| *name == decision.name).map(|(_, rule)| self.amount(rule));
+        let is_open = rule.is_none() && style == Style::Best;
+        match rule.and_then(|rule| self.problems.keep(rule)) {
+            Some(wanted) => terms[2] = wanted,
+            None if style == Style::Never => terms[2] = terms[0].clone(),
+            None => {}
+        }
+        let (point, into) = (self.procedure.points.len(), self.procedure.variable(None));
+        self.procedure.points.push(Point { decision: decision.clone(), occasion: occasion.name.clone() });
+        self.push(Stmt::Choose(Box::new(Choice { point, into, terms, is_open, sights: occasion.sights.clone() })));
+        into
+    }
+}
+
+impl Procedure {
+    /// Whether any decision waits for best play.
+    pub fn is_open(&self) -> bool {
+        !self.points.is_empty() && self.body.iter().any(Stmt::is_open)
+    }
+
+    /// Closes every open decision, with what is wanted at its point, or else with its lowest option.
+    pub fn decide(&mut self, mut wanted: impl FnMut(usize) -> Option<Expr>) {
+        each_choice(&mut self.body, &mut |choice| {
+            if std::mem::take(&mut choice.is_open) {
+                choice.terms[2] = wanted(choice.point).unwrap_or_else(|| choice.terms[0].clone());
+            }
+        });
+    }
+
+    /// How its decisions are made, if it has any, given the question that best play does best by.
+    pub fn played(&self, aim: &Asked) -> Option<Played> {
+        let is_made = |name: &String| self.points.iter().any(|point| point.decision.name == **name);
+        let rules: Vec<String> = self.play.rules.iter().map(|(name, _)| name.clone()).filter(is_made).collect();
+        let has_others = self.points.iter().any(|point| rules.iter().all(|name| *name != point.decision.name));
+        let style = has_others.then_some(self.play.style);
+        let aim = (style == Some(Style::Best)).then(|| (aim.text().to_owned(), aim.better.unwrap_or(Better::More)));
+        (!self.points.is_empty()).then_some(Played { style, aim, rules, is_too_big: false })
+    }
+}
