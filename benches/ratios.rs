@@ -1,6 +1,6 @@
 //! Prints the tables in `docs/performance.md`: craftodds beside what people would use instead, all in one run.
 //!
-//! The Python peers need `pip install numpy numba icepool`. `CRAFTODDS_FIRST_RELEASE` is the path of a build of
+//! The Python peers need `pip install numpy numba icepool stormpy`. `CRAFTODDS_FIRST_RELEASE` is the path of a build of
 //! version 0.1.0. Words after `--` choose sections.
 
 mod support;
@@ -110,6 +110,19 @@ fn beside_itself() {
     row("`run --exact` on shadowrun, whole process", "`--version`", times);
 }
 
+fn best_play() {
+    heading("Best play");
+    let printed = output_of(Command::new("python3").arg(in_benches("peers/storm.py")));
+    let storm: f64 = printed.split_whitespace().nth(1).unwrap().parse().unwrap();
+    let scenario = load("best-play");
+    let [found] = best(30, || [seconds(|| scenario.roll(1).unwrap())]);
+    row("Finding the policy of `best-play.toml`, in process", "Storm", [found, storm / 1e3]);
+    for (workload, points) in [("shadowrun", "edge_points=4"), ("exalted", "willpower_points=5"), ("asmythe", "bennies=3"), ("burning-wheel", "persona=2 fate=1 deeds=1")] {
+        let times = best(3, || ["best", "habit"].map(|style| simulating(workload, TRIALS / 4, &format!("{points} play.style={style}"))));
+        row(&format!("1M trials of {workload} with `{points}`"), "by habit", times);
+    }
+}
+
 fn beside_first_release() {
     let Some(first) = std::env::var_os("CRAFTODDS_FIRST_RELEASE") else { return };
     heading("Beside version 0.1.0, whole process");
@@ -132,7 +145,7 @@ fn live_page() {
 }
 
 fn main() {
-    let sections: [(&str, fn()); 5] = [
+    let sections: [(&str, fn()); 6] = [ ("play", best_play),
         ("per_die", beside_per_die),
         ("python", beside_python),
         ("itself", beside_itself),

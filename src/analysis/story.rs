@@ -10,7 +10,7 @@ use crate::limits;
 use crate::problem::{Problem, Result};
 use crate::procedure::language::Asked;
 use crate::procedure::passes::Program;
-use crate::procedure::{Better, Kind, Metric, Outcome, Procedure, Scene, Sheet};
+use crate::procedure::{Better, Decision, Kind, Metric, Outcome, Procedure, Scene, Sheet};
 use crate::scenario::{Label, Scenario};
 use crate::words::{canonical, capitalised, grouped, measured, spoken, suggestion};
 
@@ -76,29 +76,46 @@ fn roll_line(label: &str, dice: &Dice, thrown: &[Thrown], reading: &Reading, par
     format!("{label}: {shown}{result}")
 }
 
-/// "Choice: buy 1 hit, for P(success) 81.0% (buy 0 hits: 40.2%)".
-fn choice_line(procedure: &Procedure, best: Option<&(Best, Asked)>, event: &Event) -> Option<String> {
-    let Event::Chose { point, options, taken, values } = event else { return None };
-    let (decision, at) = (&procedure.points[*point].decision, (taken - options.start()) as usize);
-    let chose = |option: i32| decision.taking(option);
-    let prospects = best.and_then(|(best, aim)| Some((best.prospects(*point, values)?, aim)));
-    let Some((prospects, aim)) = prospects else {
-        // To pass over a boost is no news unless there are odds to compare.
-        return (at > 0 || decision.help.is_empty()).then(|| format!("Choice: {}", chose(*taken)));
+/// One decision among more options than one.
+struct Made<'a> {
+    decision: &'a Decision,
+    lowest: i32,
+    taken: i32,
+    /// Under best play, the answer to the aim after each option.
+    prospects: Vec<f64>,
+}
+
+/// Tells the decisions that are made between one roll and the next: each that took something, or that none did.
+fn choice_lines(made: &[Made], aim: Option<&Asked>) -> Vec<String> {
+    let sign = if aim.is_some_and(|aim| aim.better == Some(Better::Less)) { -1.0 } else { 1.0 };
+    let odds = |made: &Made, instead: i32| {
+        let (aim, after) = (aim?, |option: i32| made.prospects.get((option - made.lowest) as usize));
+        let said =
+            |value: &f64| if aim.is_a_chance() { format!("{:.1}%", value * 100.0) } else { format!("{value:.2}") };
+        Some(format!(
+            ", for {} {} ({}: {})",
+            aim.text(),
+            said(after(made.taken)?),
+            made.decision.taking(instead),
+            said(after(instead)?)
+        ))
     };
-    let sign = if aim.better == Some(Better::Less) { -1.0 } else { 1.0 };
-    let others = (0..prospects.len()).filter(|&other| other != at);
-    let other =
-        if at > 0 { 0 } else { others.max_by(|&a, &b| (sign * prospects[a]).total_cmp(&(sign * prospects[b])))? };
-    let said = |value: f64| if aim.is_a_chance() { format!("{:.1}%", value * 100.0) } else { format!("{value:.2}") };
-    let instead = chose(options.start() + other as i32);
-    Some(format!(
-        "Choice: {}, for {} {} ({instead}: {})",
-        chose(*taken),
-        aim.text(),
-        said(prospects[at]),
-        said(prospects[other])
-    ))
+    let told =
+        |made: &Made, what: String, instead: i32| format!("Choice: {what}{}", odds(made, instead).unwrap_or_default());
+    let taken: Vec<String> = made
+        .iter()
+        .filter(|made| made.taken > made.lowest)
+        .map(|made| told(made, made.decision.taking(made.taken), made.lowest))
+        .collect();
+    let others = made.iter().flat_map(|made| {
+        (made.lowest..).zip(&made.prospects).skip(1).map(move |(option, value)| (made, option, sign * value))
+    });
+    let nearest = others.reduce(|a, b| if b.2 > a.2 + 1e-12 { b } else { a }).map(|(made, option, _)| (made, option));
+    let passed =
+        nearest.or(made.first().map(|made| (made, made.lowest))).filter(|_| taken.is_empty()).map(|(one, instead)| {
+            told(one, if made.len() > 1 { "take nothing".into() } else { one.decision.taking(one.lowest) }, instead)
+        });
+    taken.into_iter().chain(passed).collect()
 }
 
 fn lines(procedure: &Procedure, best: Option<&(Best, Asked)>, trial: &Trial) -> Vec<Line> {
@@ -106,7 +123,20 @@ fn lines(procedure: &Procedure, best: Option<&(Best, Asked)>, trial: &Trial) -> 
     // The scenes that are open, and whether each has a heading. A step inside a step needs none.
     let mut open: Vec<(&Scene, bool)> = Vec::new();
     let (mut changes, mut has_started): (Vec<(&str, i32)>, bool) = (Vec::new(), false);
+    let mut made: Vec<Made> = Vec::new();
     for event in trial.events.iter().map(Some).chain([None]) {
+        if let Some(Event::Chose { point, options, taken, values }) = event {
+            let prospects = best.and_then(|(best, _)| best.prospects(*point, values)).unwrap_or_default();
+            made.push(Made {
+                decision: &procedure.points[*point].decision,
+                lowest: *options.start(),
+                taken: *taken,
+                prospects,
+            });
+            if made.len() > 1 {
+                continue;
+            }
+        }
         if let Some(Event::Changed(var, value)) = event {
             if let Some(name) = procedure.variables[var.index()].as_deref().filter(|_| has_started) {
                 changes.retain(|(earlier, _)| *earlier != name);
@@ -116,6 +146,11 @@ fn lines(procedure: &Procedure, best: Option<&(Best, Asked)>, trial: &Trial) -> 
         }
         let depth = open.iter().filter(|(_, has_heading)| *has_heading).count();
         let mut say = |text: String, is_heading: bool| lines.push(Line { depth, is_heading, text });
+        if !matches!(event, Some(Event::Chose { .. })) {
+            choice_lines(&std::mem::take(&mut made), best.map(|(_, aim)| aim))
+                .into_iter()
+                .for_each(|line| say(line, false));
+        }
         if !changes.is_empty() {
             say(
                 changes
@@ -149,9 +184,7 @@ fn lines(procedure: &Procedure, best: Option<&(Best, Asked)>, trial: &Trial) -> 
             Some(Event::Rolled { label, dice, thrown, reading, parts }) if dice.count > 0 => {
                 say(roll_line(label, dice, thrown, reading, parts), false)
             }
-            Some(event @ Event::Chose { .. }) => {
-                choice_line(procedure, best, event).into_iter().for_each(|line| say(line, false))
-            }
+
             None if trial.events.len() == MOST_EVENTS => {
                 say("… and so on, at more length than can be told".into(), false)
             }

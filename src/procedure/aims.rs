@@ -3,7 +3,7 @@
 //! A total that an aim adds up is paid out as it changes. So it need not be remembered, and days, points spent and
 //! gold that nothing else reads don't tell states apart.
 
-use super::passes::Program;
+use super::passes::{Program, Range};
 use super::{Better, Choice, Expr, Kind, Measure, Metric, OUTCOME, Op, Operand, Procedure, Role, Scene, Stmt, Var};
 
 /// The aim, and then what settles its ties: disasters, time and points spent.
@@ -12,6 +12,8 @@ pub const AIMS: usize = 4;
 pub struct Aims {
     /// Its open decisions are its only ones. Its first measures are what each aim gets at the end.
     pub program: Program,
+    /// By variable, the range that the program keeps it within, since values beyond make no difference.
+    pub kept_within: Vec<Range>,
     /// What each aim gets on the way is added to one of these, which nothing reads.
     pub gains: [Var; AIMS],
     /// 1 where more is better, and -1 where less is.
@@ -68,6 +70,7 @@ fn paying(body: &[Stmt], payments: &[Payment], starts_attempt: bool) -> Vec<Stmt
             due.map(|payment| Stmt::Set(payment.to, Expr::unchecked(op, payment.to, paid(payment)))).collect::<Vec<_>>()
         };
         let (before, after) = match stmt {
+            Stmt::Set(var, Expr::Var(same)) if var == same => continue,
             Stmt::Set(var, expr) if let Some((op, step)) = expr.step_of(*var) => {
                 (pay(op, &|_| step.clone()), Vec::new())
             }
@@ -120,6 +123,7 @@ impl Procedure {
         let program = Program { body, exit: self.exit, measures, variables, unknown: AIMS, is_optimised: false };
         let signs = [if better == Better::More { 1.0 } else { -1.0 }, -1.0, -1.0, -1.0];
 
-        Aims { program: program.optimised(), gains, signs, so_far }
+        let (program, kept_within) = program.optimised().coarsened();
+        Aims { program, kept_within, gains, signs, so_far }
     }
 }

@@ -17,6 +17,7 @@ mod layering;
 mod limits;
 mod means;
 mod notation;
+mod play;
 mod properties;
 mod refusals;
 mod report;

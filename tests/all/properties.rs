@@ -18,7 +18,7 @@ fn values(schema: &Json) -> BoxedStrategy<String> {
     if let Some(options) = schema["enum"].as_array() {
         return select(options.iter().map(|option| option.to_string()).collect::<Vec<_>>()).boxed();
     }
-    match schema["type"].as_str() {
+    match schema["type"].as_str().or(schema["type"][0].as_str()) {
         None => values(&schema["anyOf"][0]),
         Some("integer") => {
             let low = schema["minimum"].as_i64().unwrap().max(-2);

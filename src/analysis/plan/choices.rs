@@ -9,7 +9,10 @@ use crate::words::spoken;
 const STRAYING: f64 = 0.03;
 
 /// What a point that is spent counts against a rule, as a share of all that best play gains.
-const PRICE: f64 = 0.01;
+const PRICE: f64 = 0.005;
+
+/// The same for taking an option that gains nothing at all, which no player would.
+const WASTE: f64 = 0.05;
 
 /// One situation that best play comes to.
 #[derive(Debug, Clone)]
@@ -93,10 +96,12 @@ pub fn of(procedure: &Procedure, best: &Best) -> Vec<Choices> {
         let mut example = |situation: &Situation, aim: usize| {
             let (lowest, mut seen) = read(situation);
             seen.truncate(looks_at);
-            let worths = situation
-                .merits
-                .iter()
-                .map(|merit| situation.visits * (merit[aim] / gains[aim] + PRICE * merit[AIMS - 1]));
+            let worths = situation.merits.iter().enumerate().map(|(option, merit)| {
+                let is_wasted =
+                    option > 0 && situation.best == 0 && (merit[aim] - situation.merits[0][aim]).abs() < 1e-9;
+                situation.visits
+                    * (merit[aim] / gains[aim] + PRICE * merit[AIMS - 1] - if is_wasted { WASTE } else { 0.0 })
+            });
             Example { seen, lowest, worths: worths.collect() }
         };
         let rules =

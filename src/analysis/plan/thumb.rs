@@ -12,7 +12,7 @@ const MOST_EXAMPLES: usize = 6_000;
 const MOST_AMOUNTS: usize = 8;
 
 /// What a rule, and each of its conditions, must win to be worth saying, as a share of all that best play gains.
-const RULE_WORTH: f64 = 0.012;
+const RULE_WORTH: f64 = 0.008;
 const CONDITION_WORTH: f64 = 0.003;
 
 /// One situation: what the player sees, and what each option from the lowest is worth, times how often it comes up.
@@ -28,6 +28,8 @@ pub enum Amount {
     Lowest,
     Highest,
     Exactly(i32),
+    /// The same, where there aren't always so many to be had.
+    UpTo(i32),
     /// As many as the sight at this position shows.
     Matching(usize),
 }
@@ -51,7 +53,7 @@ impl Amount {
         match self {
             Self::Lowest => low.clone(),
             Self::Highest => high.clone(),
-            Self::Exactly(number) => number.into(),
+            Self::Exactly(number) | Self::UpTo(number) => number.into(),
             Self::Matching(sight) => sights[sight].value.clone(),
         }
     }
@@ -60,7 +62,7 @@ impl Amount {
         let wanted = match self {
             Self::Lowest => i32::MIN,
             Self::Highest => i32::MAX,
-            Self::Exactly(number) => number,
+            Self::Exactly(number) | Self::UpTo(number) => number,
             Self::Matching(sight) => example.seen[sight],
         };
         example.worths[(wanted.saturating_sub(example.lowest).max(0) as usize).min(example.worths.len() - 1)]
@@ -83,6 +85,12 @@ impl Rule {
                     .lies_within(least.unwrap_or(i32::MIN).into(), most.unwrap_or(i32::MAX).into()),
             )
         })
+    }
+
+    /// Its gains, less the price of saying its conditions.
+    fn wins(&self, gains: &[(&Example, f64)]) -> f64 {
+        gains.iter().filter(|(example, _)| self.fits(example)).map(|(_, gain)| gain).sum::<f64>()
+            - CONDITION_WORTH * self.conditions.len() as f64
     }
 
     fn fits(&self, example: &Example) -> bool {
@@ -112,26 +120,49 @@ fn best_stretch(sight: usize, gains: &[(&Example, f64)]) -> Option<(f64, Conditi
 fn best_rule(amount: Amount, examples: &[Example], now: &[f64]) -> (f64, Rule) {
     let all: Vec<(&Example, f64)> =
         examples.iter().zip(now).map(|(example, now)| (example, amount.worth(example) - now)).collect();
-    let (mut rule, mut won) = (Rule { conditions: Vec::new(), amount }, all.iter().map(|(_, gain)| gain).sum::<f64>());
-    // Each pass sets one sight's stretch afresh, given the others'.
-    for _ in 0..2 * MOST_CONDITIONS {
-        let changed = |sight: usize| {
-            let mut others =
-                Rule { conditions: rule.conditions.iter().filter(|own| own.sight != sight).copied().collect(), amount };
-            let within: Vec<_> = all.iter().filter(|(example, _)| others.fits(example)).copied().collect();
-            let (sum, condition) =
-                best_stretch(sight, &within).filter(|_| others.conditions.len() < MOST_CONDITIONS)?;
-            others.conditions.extend(condition.least.or(condition.most).map(|_| condition));
-            Some((sum - CONDITION_WORTH * others.conditions.len() as f64, others))
-        };
-        let best = (0..examples[0].seen.len())
-            .filter_map(changed)
-            .reduce(|best, next| if next.0 > best.0 + 1e-9 { next } else { best });
-        let Some(better) = best.filter(|(sum, _)| *sum > won + 1e-9) else { break };
-        (won, rule) = better;
+    let keenest = all.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(&[][..], |(example, _)| &example.seen);
+    let just_it =
+        keenest.iter().enumerate().map(|(sight, &value)| Condition { sight, least: Some(value), most: Some(value) });
+    // Narrowing from everything misses a small exception, and widening from one example misses a broad rule.
+    let [broad, narrow] = [Vec::new(), just_it.collect()].map(|conditions| {
+        let (mut won, mut rule) = improved(Rule { conditions, amount }, &all, usize::MAX);
+        while rule.conditions.len() > MOST_CONDITIONS {
+            let without =
+                |at: usize| Rule { conditions: [&rule.conditions[..at], &rule.conditions[at + 1..]].concat(), amount };
+            let fewer = (0..rule.conditions.len())
+                .map(without)
+                .max_by(|a, b| a.wins(&all).total_cmp(&b.wins(&all)))
+                .unwrap_or(without(0));
+            (won, rule) = improved(fewer, &all, rule.conditions.len() - 1);
+        }
+        rule.conditions.sort_by_key(|condition| condition.sight);
+        (won, rule)
+    });
+    if narrow.0 > broad.0 + 1e-9 { narrow } else { broad }
+}
+
+/// Sets one sight's stretch afresh at a time, given the others', for as long as that wins more.
+fn improved(mut rule: Rule, gains: &[(&Example, f64)], most_conditions: usize) -> (f64, Rule) {
+    let mut won = rule.wins(gains);
+    loop {
+        let before = won;
+        for sight in 0..gains[0].0.seen.len() {
+            let mut other =
+                Rule { conditions: rule.conditions.iter().filter(|own| own.sight != sight).copied().collect(), ..rule };
+            let within: Vec<_> = gains.iter().filter(|(example, _)| other.fits(example)).copied().collect();
+            let Some((sum, condition)) = best_stretch(sight, &within) else { continue };
+            let unbounded = within.iter().map(|(_, gain)| gain).sum::<f64>();
+            let is_worth_saying = sum - CONDITION_WORTH > unbounded && other.conditions.len() < most_conditions;
+            other.conditions.extend(is_worth_saying.then_some(condition));
+            let wins = if is_worth_saying { sum } else { unbounded } - CONDITION_WORTH * other.conditions.len() as f64;
+            if wins > won + 1e-9 {
+                (won, rule) = (wins, other);
+            }
+        }
+        if won == before {
+            return (won, rule);
+        }
     }
-    rule.conditions.sort_by_key(|condition| condition.sight);
-    (won, rule)
 }
 
 /// Rules, of which the first that fits is to be followed.
@@ -162,7 +193,14 @@ pub fn fit(mut examples: Vec<Example>) -> Vec<Rule> {
             .iter()
             .map(|&amount| best_rule(amount, &examples, &now))
             .reduce(|best, next| if next.0 > best.0 + CONDITION_WORTH / 10.0 { next } else { best });
-        let Some((_, rule)) = best.filter(|(won, _)| *won > RULE_WORTH) else { break };
+        let Some((_, mut rule)) = best.filter(|(won, _)| *won > RULE_WORTH) else { break };
+        if let Amount::Exactly(number @ 2..) = rule.amount
+            && examples
+                .iter()
+                .any(|example| rule.fits(example) && example.lowest + example.worths.len() as i32 <= number)
+        {
+            rule.amount = Amount::UpTo(number);
+        }
         for (example, now) in examples.iter().zip(&mut now).filter(|(example, _)| rule.fits(example)) {
             *now = rule.amount.worth(example);
         }

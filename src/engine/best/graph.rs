@@ -94,12 +94,8 @@ impl Graph {
 
     /// Adds a node's next way, whose targets start at `first`.
     pub fn add(&mut self, way: Way, first: usize, gain: Merit) {
-        let recent = self.gains.iter().enumerate().rev().take(16);
-        let known = if gain == Merit::default() {
-            Some(0)
-        } else {
-            recent.into_iter().find(|(_, other)| **other == gain).map(|(at, _)| at)
-        };
+        let is_it = |at: &usize| self.gains[*at].map(f64::to_bits) == gain.map(f64::to_bits);
+        let known = (0..self.gains.len()).rev().take(16).chain([0]).find(is_it);
         self.gains.extend(known.is_none().then_some(gain));
         let (ways, next) = (&mut self.nodes[way.node as usize], self.ways.len() as u32);
         *ways = if ways.end == 0 { next } else { ways.start }..next + 1;
@@ -227,7 +223,10 @@ impl Graph {
 
     /// Each node's merit under best play.
     pub fn values(&self, order: &Order) -> Result<Vec<Merit>, Fault> {
-        self.settle(order, |node, values| best_of(self.merits(node, values)).unwrap_or_default().1)
+        self.settle(order, |node, values| match self.ways(node) {
+            [only] => self.merit(only, self.gains[only.gain as usize], values),
+            _ => best_of(self.merits(node, values)).unwrap_or_default().1,
+        })
     }
 
     /// The greatest chance that any play has of coming to a node that has not been explored.

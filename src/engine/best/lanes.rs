@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::engine::exact::plan::{Instruction, Plan};
 use crate::engine::simulate::kernels::{self, Input};
+use crate::engine::simulate::widely;
 use crate::procedure::{Expr, Fault, SiteId, Var};
 
 /// For each lane, -1 if it is active and 0 if it isn't.
@@ -14,6 +15,19 @@ enum Worked {
     Const(i32),
     Var(Var),
     Own(Vec<i32>),
+}
+
+/// Turns a condition into the mask of the active lanes in which it is 0, and takes those from the active ones. Says
+/// whether each mask has any.
+#[inline(always)]
+fn split(condition: &mut [i32], active: &mut [i32]) -> [i32; 2] {
+    let (mut any_jumps, mut any_stays) = (0, 0);
+    for (jumps, stays) in condition.iter_mut().zip(active) {
+        *jumps = -i32::from(*jumps == 0) & *stays;
+        *stays ^= *jumps;
+        (any_jumps, any_stays) = (any_jumps | *jumps, any_stays | *stays);
+    }
+    [any_jumps, any_stays]
 }
 
 pub struct Lanes {
@@ -70,10 +84,21 @@ impl Lanes {
     /// Puts `yes` into the lanes of a column where the mask is set.
     fn blend(&self, mask: &[i32], yes: &Worked, into: &mut [i32]) {
         let pick = |to: &mut i32, is: i32, yes: i32| *to = yes & is | *to & !is;
-        match self.input(yes) {
-            Input::Const(yes) => into.iter_mut().zip(mask).for_each(|(to, &is)| pick(to, is, yes)),
-            Input::Column(yes) => into.iter_mut().zip(mask).zip(yes).for_each(|((to, &is), &yes)| pick(to, is, yes)),
-        }
+        widely(
+            #[inline(always)]
+            || match self.input(yes) {
+                Input::Const(yes) => {
+                    for (to, &is) in into.iter_mut().zip(mask) {
+                        pick(to, is, yes)
+                    }
+                }
+                Input::Column(yes) => {
+                    for ((to, &is), &yes) in into.iter_mut().zip(mask).zip(yes) {
+                        pick(to, is, yes)
+                    }
+                }
+            },
+        )
     }
 
     fn work(&mut self, expr: &Expr) -> Worked {
@@ -88,7 +113,10 @@ impl Lanes {
                 if site.is_some_and(|site| site != SiteId::BUILT_IN) {
                     self.is_doubtful |= kernels::might_fault(*op, self.input(&a), self.input(&b), &mut to);
                 }
-                kernels::binary(*op, self.input(&a), self.input(&b), &mut to);
+                widely(
+                    #[inline(always)]
+                    || kernels::binary(*op, self.input(&a), self.input(&b), &mut to),
+                );
                 self.release([a, b]);
                 to
             }
@@ -157,12 +185,11 @@ impl Lanes {
                 }
                 Instruction::Unless(condition, mark) => {
                     let holds = self.checked(condition, &active)?;
-                    let (mut jumping, mut any) = (self.owned(holds), [0, 0]);
-                    for (jumps, stays) in jumping.iter_mut().zip(&mut active) {
-                        *jumps = -i32::from(*jumps == 0) & *stays;
-                        *stays ^= *jumps;
-                        any = [any[0] | *jumps, any[1] | *stays];
-                    }
+                    let mut jumping = self.owned(holds);
+                    let any = widely(
+                        #[inline(always)]
+                        || split(&mut jumping, &mut active),
+                    );
                     (
                         if any[0] != 0 {
                             Some((*mark, jumping))

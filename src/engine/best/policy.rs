@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::graph::{Graph, Merit, Order, best_of};
 use super::station::{Axis, Station};
+use crate::procedure::passes::{Range, within};
 use crate::procedure::{Aims, Choice, Expr, Fault, Listed, Op, Var};
 
 /// A policy is looked up in stages, each a list of at most about this many entries.
@@ -20,6 +21,7 @@ pub struct Best {
     values: Vec<Merit>,
     sign: f64,
     so_far: Expr,
+    kept_within: Vec<Range>,
 }
 
 /// One state in which a decision is made.
@@ -47,6 +49,7 @@ impl Best {
             order,
             sign: aims.signs[0],
             so_far: aims.so_far.clone(),
+            kept_within: aims.kept_within.clone(),
         })
     }
 
@@ -69,7 +72,9 @@ impl Best {
 
     /// The answer to the aim after each option at a point, from the lowest, given the variables there.
     pub fn prospects(&self, point: usize, values: &[i32]) -> Option<Vec<f64>> {
-        let (node, so_far) = (self.at(point)?.0.find(values)?, self.so_far.eval(values).ok()?);
+        let state: Vec<i32> =
+            values.iter().zip(&self.kept_within).map(|(&value, range)| value.clamp(range.low, range.high)).collect();
+        let (node, so_far) = (self.at(point)?.0.find(&state)?, self.so_far.eval(values).ok()?);
         Some(self.graph.merits(node, &self.values).map(|merit| f64::from(so_far) + self.sign * merit[0]).collect())
     }
 
@@ -92,7 +97,7 @@ impl Best {
                 .iter()
                 .map(|&(key, node)| (key, taken[node as usize] - 1))
                 .filter(|(_, option)| *option >= 0);
-            (choice.point, choice.terms[0].clone() + looked_up(&station.axes, rows.collect()))
+            (choice.point, choice.terms[0].clone() + looked_up(&station.axes, &self.kept_within, rows.collect()))
         };
         self.stations.iter().map(table).collect()
     }
@@ -154,7 +159,7 @@ fn without(axis: Axis, rows: &[(u64, i32)]) -> Option<Vec<(u64, i32)>> {
 }
 
 /// An expression that gives each row's option in that row's state, and some option in any other.
-fn looked_up(axes: &[Axis], mut rows: Vec<(u64, i32)>) -> Expr {
+fn looked_up(axes: &[Axis], kept_within: &[Range], mut rows: Vec<(u64, i32)>) -> Expr {
     // Each digit of each variable that matters: how it is worked out, how many values it has, and each row's.
     let (mut needed, mut digits) = (Vec::new(), Vec::<(Expr, usize, Vec<i32>)>::new());
     for &axis in axes.iter().filter(|axis| axis.mask() != 0) {
@@ -166,7 +171,7 @@ fn looked_up(axes: &[Axis], mut rows: Vec<(u64, i32)>) -> Expr {
     for axis in needed {
         let low = rows.iter().map(|(key, _)| axis.value(*key)).min().unwrap_or(0);
         let mut rest: Vec<i32> = rows.iter().map(|(key, _)| axis.value(*key).saturating_sub(low)).collect();
-        let mut expr = Expr::unchecked(Op::Sub, axis.var, low);
+        let mut expr = Expr::unchecked(Op::Sub, within(axis.var.into(), kept_within[axis.var.index()]), low);
         while rest.iter().any(|&number| number >= 4 * BASE) {
             digits.push((
                 Expr::unchecked(Op::Rem, expr.clone(), BASE),

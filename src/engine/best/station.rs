@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use crate::engine::simulate::widely;
 use crate::procedure::{Cause, Choice, Fault, SiteId, Var};
 
 /// Keys of up to this many bits index a list, and longer ones a hash table.
@@ -64,17 +65,18 @@ impl Station {
     }
 
     /// Writes each lane's key, and says whether all those that are `active` fit the axes.
+    #[inline(always)]
     fn pack(&self, columns: &[Vec<i32>], active: &[i32], keys: &mut [u64]) -> bool {
         let mut overflow = 0;
         keys.fill(0);
         for axis in &self.axes {
             let (values, outside) = (&columns[axis.var.index()], !((1u64 << axis.bits) - 1) as u32);
-            overflow |=
-                values.iter().zip(active).fold(0, |any, (&value, &is)| any | axis.offset(value) as u32 & is as u32)
-                    & outside;
-            if axis.bits > 0 {
-                keys.iter_mut().zip(values).for_each(|(key, &value)| *key |= axis.offset(value) << axis.shift);
+            let mut any = 0;
+            for ((key, &value), &is) in keys.iter_mut().zip(values).zip(active) {
+                any |= (value.wrapping_sub(axis.low) & is) as u32;
+                *key |= axis.offset(value).wrapping_shl(axis.shift);
             }
+            overflow |= any & outside;
         }
         overflow == 0
     }
@@ -119,7 +121,16 @@ impl Station {
         nodes: &mut u32,
         to: &mut [u32],
     ) -> Result<(), Fault> {
-        if !self.pack(columns, active, keys) {
+        if self.axes.is_empty()
+            && let [(_, node)] = self.states[..]
+        {
+            to.iter_mut().zip(active).for_each(|(to, &is)| *to |= node & is as u32);
+            return Ok(());
+        }
+        if !widely(
+            #[inline(always)]
+            || self.pack(columns, active, keys),
+        ) {
             self.widen(columns, active)?;
             self.pack(columns, active, keys);
         }

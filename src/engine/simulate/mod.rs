@@ -21,6 +21,7 @@ mod vectors;
 
 pub(super) use sampler::is_quick_to_draw;
 pub use vectors::InstructionSet;
+pub(super) use vectors::widely;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};

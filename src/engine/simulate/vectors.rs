@@ -37,6 +37,21 @@ pub trait Job {
     fn run(self, vectors: impl Vectors) -> Self::Output;
 }
 
+/// Runs a loop over columns on the machine's widest instructions. It must be marked `#[inline(always)]`.
+#[inline(always)]
+pub fn widely<T>(work: impl FnOnce() -> T) -> T {
+    struct Closure<F>(F);
+    impl<T, F: FnOnce() -> T> Job for Closure<F> {
+        type Output = T;
+
+        #[inline(always)]
+        fn run(self, _: impl Vectors) -> T {
+            self.0()
+        }
+    }
+    InstructionSet::Avx512.run(Closure(work))
+}
+
 impl InstructionSet {
     /// The sets that this machine can run, from the slowest to the fastest.
     pub fn available() -> Vec<Self> {

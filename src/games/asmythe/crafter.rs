@@ -17,7 +17,7 @@ pub const INPUTS: &[Field] = &[SKILL_DIE, WILD_CARD, MODIFIER, ELAN];
 
 pub const REROLL: Decision = Decision::whether(
     "reroll",
-    "spend a Benny to roll again",
+    "spend a Benny",
     "After the crafter's roll, unless it is a critical failure: a Benny to roll again and keep the best. By habit, after every failure.",
 );
 pub const BENNIES: Field = Field::points("bennies", 100, "Bennies in hand, to spend on rerolls.");

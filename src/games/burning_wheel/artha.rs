@@ -136,7 +136,7 @@ impl Artha {
             Sight::of(short.clone(), ["success short", "successes short"]),
             Sight::of((successes - obstacle).at_least(0), ["success to spare", "successes to spare"]),
             Sight::of(failed, ["failed die", "failed dice"]),
-            Sight::of(sixes, ["6 showing", "6s showing"]),
+            Sight::of(sixes, ["six showing", "sixes showing"]),
         ];
         let after = Occasion { name: format!("After {name}"), sights: own.into_iter().chain(in_hand).collect() };
         let again = Self::spend(b, self.deeds, &REROLL_FAILED, &after, [failed.at_most(1), 0.into()]);

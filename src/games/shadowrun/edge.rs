@@ -46,8 +46,8 @@ macro_rules! boosts {
             ),
             fours: Decision::how_many(
                 concat!($prefix, "raise_fours"),
-                "raise",
-                ["4 to a hit", "4s to hits"],
+                "turn",
+                ["four into a hit", "fours into hits"],
                 "Or 2 Edge for each 4 that becomes a hit.",
             ),
             all: Decision::whether(
@@ -139,7 +139,7 @@ impl Edge {
         b.block(|b, boosted| {
             b.leave_if(added, boosted);
             let misses = test.dice.at_least(0) - hits;
-            let shown = Sight::of(fours, ["4 that you can pay for", "4s that you can pay for"]);
+            let shown = Sight::of(fours, ["four that you can pay for", "fours that you can pay for"]);
             let with_fours =
                 Occasion { name: after.name.clone(), sights: after.sights.iter().cloned().chain([shown]).collect() };
             for (decision, most, price) in [(&test.boosts.buy, left / 3, 3), (&test.boosts.fours, fours.into(), 2)] {

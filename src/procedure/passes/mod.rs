@@ -1,5 +1,6 @@
 //! Passes that make a procedure cheaper to run without changing its odds.
 
+mod coarsen;
 mod liveness;
 mod range;
 mod simplify;
@@ -7,6 +8,7 @@ mod simplify_expression;
 mod sink;
 mod swing;
 
+pub use coarsen::within;
 pub use liveness::{Faults, Liveness, VarSet};
 pub use range::Range;
 pub use simplify::KnownRanges;

@@ -60,11 +60,14 @@ struct Simplifier {
     exits: Vec<(Label, Option<Ranges>)>,
     growth: Growth,
     depth: usize,
+    /// Whether to keep a statement that sets a variable to what it already is, since it is then dead before that.
+    keeps_resets: bool,
     recorded: Option<KnownRanges<'static>>,
 }
 
 impl Simplifier {
     fn program(&mut self, program: &Program) -> (Vec<Stmt>, Option<Ranges>) {
+        self.keeps_resets = program.unknown > 0;
         let mut start = vec![Range::only(0); program.variables];
         start[program.variables - program.unknown..].fill(Range::ANY);
         self.block(program.exit, &program.body, Ranges(start))
@@ -97,7 +100,7 @@ impl Simplifier {
                 self.grow(*var, expr.step_of(*var).map(|(op, step)| (op, ranges.simplify(step).1)));
                 let (expr, range) = ranges.simplify(expr);
                 let old = std::mem::replace(&mut ranges.0[var.index()], range);
-                if expr != Expr::Var(*var) && (expr.constant().is_none() || old != range) {
+                if expr != Expr::Var(*var) && (expr.constant().is_none() || old != range || self.keeps_resets) {
                     out.push(Stmt::Set(*var, expr));
                 }
             }

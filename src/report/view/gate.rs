@@ -30,6 +30,7 @@ pub struct Finding {
 /// The claim, and what was found.
 fn found(check: &CheckResult) -> String {
     let basis = check.basis.trials().map_or("exact".into(), |trials| counted(trials as usize, "simulated trial"));
+    let basis = [vec![basis], super::in_force::play(check.played.as_ref())].concat().join(", ");
     match &check.checked {
         Checked::Claim(claim, Ok(answer)) if check.status == Status::Undecided => {
             format!("{claim} is undecided: it is {}, and {basis} can't tell", figures::answer(answer))

@@ -18,11 +18,12 @@ pub fn sight_name(sight: &Sight) -> &str {
 
 /// "1 or 2 hits short", "gold at most 19".
 fn condition(choices: &Choices, &Condition { sight, least, most }: &Condition) -> String {
-    let seen = || choices.table.iter().map(|met| met.seen[sight]);
+    let is_counted = matches!(choices.shown[sight].wording, Wording::Counted(_));
+    let seen = || choices.table.iter().map(|met| met.seen[sight]).filter(|_| is_counted);
     // A stretch that holds only the first or the last value that comes up is that value.
     let (least, most) = (
         least.or(most.filter(|&most| seen().min() >= Some(most))),
-        most.or(least.filter(|&least| seen().max() <= Some(least))),
+        most.or(least.filter(|&least| seen().max() == Some(least))),
     );
     let span = match (least, most) {
         (Some(least), Some(most)) if least == most => grouped(least),
@@ -48,6 +49,7 @@ pub fn rule(choices: &Choices, rule: &Rule) -> String {
         (Amount::Lowest, Some([_, many])) => format!("{} no {many}", decision.verb),
         (Amount::Exactly(number), _) => decision.taking(number),
         (_, None) => decision.verb.to_string(),
+        (Amount::UpTo(number), Some([_, many])) => format!("{} up to {number} {many}", decision.verb).trim_end().into(),
         (Amount::Highest, Some(["", _])) => format!("{} all you can", decision.verb),
         (Amount::Highest, Some([_, many])) => format!("{} as many {many} as you can", decision.verb),
         (Amount::Matching(sight), Some(["", _])) => {

@@ -1,0 +1,91 @@
+//! Makes fewer states of a program, by forgetting the differences between values that nothing can tell apart.
+
+use super::{Faults, Program, Range};
+use crate::procedure::{Expr, Label, Op, Operand, Stmt, Var, walk};
+
+/// For each variable, the values outside which it might as well be the nearest one inside. None if it is never read.
+struct Told(Vec<Option<Range>>);
+
+impl Told {
+    /// Notes that only the differences within `matter` count in this expression.
+    fn read(&mut self, expr: &Expr, matter: Range) {
+        let around = |number: i32| Range::clamped(i64::from(number) - 1, i64::from(number) + 1);
+        match expr {
+            Expr::Const(_) => {}
+            Expr::Var(var) => {
+                self.0[var.index()] = Some(self.0[var.index()].map_or(matter, |known| known.join(matter)))
+            }
+            Expr::Binary(Op::Min | Op::Max, pair, _) => pair.iter().for_each(|side| self.read(side, matter)),
+            Expr::Binary(Op::Less, pair, _) if let Some(number) = pair[1].constant() => {
+                self.read(&pair[0], Range::clamped(i64::from(number) - 1, number.into()))
+            }
+            Expr::Binary(Op::Less | Op::AtMost | Op::Equal | Op::Unequal, pair, _) => {
+                let matter = pair.iter().find_map(Expr::constant).map_or(Range::ANY, around);
+                pair.iter().for_each(|side| self.read(side, matter));
+            }
+            Expr::Select(parts) => {
+                parts.iter().zip([around(0), matter, matter]).for_each(|(part, matter)| self.read(part, matter))
+            }
+            _ => expr.each_var(&mut |var| self.0[var.index()] = Some(Range::ANY)),
+        }
+    }
+}
+
+/// Drops each branch that only goes where the statements would go anyway. `next` is the block that they end by leaving.
+fn without_idle_exits(body: &[Stmt], mut next: Option<Label>) -> Vec<Stmt> {
+    let mut out = Vec::new();
+    for stmt in body.iter().rev() {
+        if matches!(stmt, Stmt::If(_, yes, no) if no.is_empty() && matches!(yes[..], [Stmt::Leave(label)] if Some(label) == next))
+            && !stmt.might_fault()
+        {
+            continue;
+        }
+        let inside = if let Stmt::Loop(_) = stmt { None } else { next };
+        out.push(stmt.with_bodies(|inner| without_idle_exits(inner, inside)));
+        next = if let Stmt::Leave(label) = stmt { Some(*label) } else { None };
+    }
+    out.reverse();
+    out
+}
+
+/// The nearest value that is within a range.
+pub fn within(value: Expr, range: Range) -> Expr {
+    if range == Range::ANY { value } else { value.at_least(range.low).at_most(range.high) }
+}
+
+impl Program {
+    /// The same odds from fewer states, and the range that each variable is now kept within.
+    pub fn coarsened(&self) -> (Self, Vec<Range>) {
+        let program =
+            Self { body: without_idle_exits(&self.body, Some(self.exit)), ..self.clone() }.pruned(Faults::Kept);
+        let mut told = Told(vec![None; program.variables]);
+        program.measures.iter().for_each(|measure| told.read(&measure.value, Range::ANY));
+        let mut known = Vec::new();
+        while known != told.0 {
+            known = told.0.clone();
+            walk(&program.body, &mut |stmt| match stmt {
+                Stmt::Set(var, expr) if !stmt.might_fault() => {
+                    told.0[var.index()].into_iter().for_each(|matter| told.read(expr, matter))
+                }
+                _ => {
+                    let sights = if let Stmt::Choose(choice) = stmt { &choice.sights[..] } else { &[] };
+                    let targets: Vec<Expr> = stmt.targets().iter().map(|&var| var.into()).collect();
+                    let exprs =
+                        stmt.expressions().iter().chain(sights.iter().map(|sight| &sight.value)).chain(&targets);
+                    exprs.for_each(|expr| told.read(expr, Range::ANY));
+                }
+            });
+        }
+        // A variable starts at 0, which must stay what it is.
+        let ranges: Vec<Range> =
+            told.0.iter().map(|matter| matter.map_or(Range::ANY, |matter| matter.join(Range::only(0)))).collect();
+        fn kept(body: &[Stmt], range_of: &impl Fn(Var) -> Range) -> Vec<Stmt> {
+            let narrowed = |stmt: &Stmt| match stmt {
+                Stmt::Set(var, expr) => Stmt::Set(*var, within(expr.clone(), range_of(*var))),
+                _ => stmt.with_bodies(|inner| kept(inner, range_of)),
+            };
+            body.iter().map(narrowed).collect()
+        }
+        (Self { body: kept(&program.body, &|var| ranges[var.index()]), ..program }, ranges)
+    }
+}

@@ -1,0 +1,213 @@
+//! Best play, plans and rules of thumb.
+
+use craftodds::{Options, Style};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::support::*;
+
+const RITUAL: &str = "attempt = 'asmythe/ritual'\ninputs = { skill_die = 8, successes_needed = 6, bennies = 3 }\n";
+const PUSH: &str = "repeat {\n die = d6\n if die == 1 { gold = 0; end bust }\n gold += die\n} until gold >= 60 or not choose(\"push\")";
+
+/// A scenario with `N` points in hand, the metric of those spent, a decision, and a number that a rule may look at.
+const SPENDERS: [[&str; 4]; 6] = [
+    [
+        "attempt = 'shadowrun/preparation'\ninputs = { magic = A, enchanting = 2, willpower = 2, tradition_attribute = 2, spell_drain = B, trigger = 'contact', edge_attribute = 3, edge_points = N }",
+        "edge_spent",
+        "reroll_misses",
+        "hits",
+    ],
+    [
+        "attempt = 'shadowrun/focus'\ninputs = { magic = 6, enchanting = A, willpower = 2, tradition_attribute = 2, force = B, object_resistance = 3, focus_type = 'spell', edge_points = N }",
+        "edge_spent",
+        "drain_buy_hits",
+        "resisted",
+    ],
+    [
+        "attempt = 'exalted/enchantment'\ninputs = { intelligence = A, wits = B, occult = 2, power = 'low', self_made = true, willpower_points = N }",
+        "willpower",
+        "willpower_on_day",
+        "failed_days",
+    ],
+    [
+        "attempt = 'asmythe/ritual'\ninputs = { skill_die = 6, successes_needed = A, turns_allowed = B, helpers = [6], bennies = N }",
+        "bennies_spent",
+        "reroll",
+        "successes",
+    ],
+    [
+        "attempt = 'burning-wheel/imbuing'\ninputs = { enchanting = A, complementary_dice = B, effects = ['advantage'], persona = N }",
+        "persona_spent",
+        "add_dice",
+        "persona",
+    ],
+    [
+        "attempt = 'burning-wheel/enchantment'\ninputs = { enchanting = A, extract_dice = B, effects = ['make_magic'], fate = 1, deeds = N }",
+        "deeds_spent",
+        "reroll_failed",
+        "successes",
+    ],
+];
+
+#[test]
+fn best_play_beats_habit_and_any_rule_gains_from_every_point_and_spends_only_what_is_held() {
+    let test =
+        |([scenario, spent, decision, seen], a, b, held, bound, is_series): ([&str; 4], i32, i32, i32, i32, bool)| {
+            let odds = |points: i32, play: &str| {
+                let inputs = [("= A", a), ("= B", b), ("= N", points)]
+                    .iter()
+                    .fold(scenario.to_owned(), |text, (mark, number)| text.replace(mark, &format!("= {number}")));
+                exact(&format!(
+                    "{inputs}\n{play}\n{}",
+                    if is_series { "series = { attempts = 2, goal = 2 }" } else { "" }
+                ))
+            };
+            let best = odds(held, "");
+            let rules = [format!("{seen} < {bound}"), format!("{bound} - {seen}")]
+                .map(|rule| format!("play.rules.{decision} = '{rule}'"));
+            for other in
+                [odds(held, "play.style = 'habit'"), odds(held, &rules[0]), odds(held, &rules[1]), odds(held - 1, "")]
+            {
+                assert!(best.success().value >= other.success().value - 1e-11, "{scenario}");
+                assert!(other.metric(spent).unwrap().all.chances().all(|(points, _)| (0..=held).contains(&points)));
+            }
+            assert!(best.metric(spent).unwrap().all.chances().all(|(points, _)| (0..=held).contains(&points)));
+            Ok(())
+        };
+    runner(40).run(&(select(SPENDERS.to_vec()), 2..6, 2..6, 1..6, 0..4, any::<bool>()), test).unwrap();
+}
+
+/// Each is a line of a tiny game, with what it does to `x` given an option and a d3, and whether the die comes first.
+type Move = (&'static str, fn(i32, i32, i32) -> i32, bool);
+const MOVES: [Move; 4] = [
+    (
+        "x += if choose(\"a\") { 2 * d3 - 3 } else { 1 }",
+        |x, yes, die| x + if yes == 1 { 2 * die - 3 } else { 1 },
+        false,
+    ),
+    ("r = d3; if choose(\"b\") { x = r } else { x -= 1 }", |x, yes, die| if yes == 1 { die } else { x - 1 }, true),
+    ("x = choose(\"c\", 0, 1) * (d3 - 2) * 2 + x", |x, stake, die| x + stake * (die - 2) * 2, false),
+    (
+        "r = d3; x = if choose(\"d\") { x * r } else { x + r }",
+        |x, yes, die| if yes == 1 { x * die } else { x + die },
+        true,
+    ),
+];
+
+type Payoff<'a> = &'a dyn Fn(i32) -> f64;
+
+/// The most that any policy gets, by trying every option after every history.
+fn by_brute_force(moves: &[Move], x: i32, payoff: Payoff) -> f64 {
+    let Some(((_, play, sees_the_die), later)) = moves.split_first() else { return payoff(x) };
+    let after = |option, die| by_brute_force(later, play(x, option, die), payoff) / 3.0;
+    match sees_the_die {
+        true => (1..=3).map(|die| after(0, die).max(after(1, die))).sum(),
+        false => {
+            [0, 1].map(|option| (1..=3).map(|die| after(option, die)).sum::<f64>()).into_iter().fold(f64::MIN, f64::max)
+        }
+    }
+}
+
+#[test]
+fn tiny_games_match_brute_force_over_all_policies() {
+    let test = |(moves, rounds, target): (Vec<Move>, usize, i32)| {
+        let lines: Vec<&str> = moves.iter().map(|(line, ..)| *line).collect();
+        let game = custom(&format!("repeat {rounds} {{\n{}\n}}", lines.join("\n")));
+        let aims: [(&str, String, Payoff); 3] = [
+            ("maximize", format!("P(x == {target})"), &|x| f64::from(x == target)),
+            ("maximize", format!("mean(2 * x - (x > {target}) * 9)"), &|x| {
+                f64::from(2 * x - i32::from(x > target) * 9)
+            }),
+            ("minimize", format!("mean(abs(x - {target}) - x)"), &|x| -f64::from((x - target).abs() - x)),
+        ];
+        for (key, aim, payoff) in aims {
+            let most = by_brute_force(&moves.repeat(rounds), 0, payoff);
+            assert_answer(&format!("{game}play.{key} = '{aim}'"), &aim, if key == "maximize" { most } else { -most });
+        }
+        Ok(())
+    };
+    runner(40).run(&(prop::collection::vec(select(MOVES.to_vec()), 1..4), 1..3_usize, 0..6), test).unwrap();
+}
+
+#[test]
+fn the_simulator_and_the_narrator_follow_the_same_policy() {
+    let scenario = load(&format!("{RITUAL}series = {{ attempts = 2 }}"));
+    let odds = scenario.odds(&Options::exact()).unwrap();
+    assert_simulation_fits("the ritual", &scenario.odds(&simulating(300_000)).unwrap(), &odds);
+    let scenario = load(&(custom(PUSH) + "play.maximize = 'mean(gold)'"));
+    for story in (0..40).map(|seed| scenario.roll(seed).unwrap()).filter(|story| story.outcome.name == "success") {
+        // A push gains 20/6 and risks a sixth of the gold, so the two tie at 20.
+        assert!((20..=25).contains(&story.metrics[1].1), "{story:?}");
+        assert!(story.lines.iter().any(|line| line.text.starts_with("Choice: push, for mean(gold) ")));
+    }
+}
+
+#[test]
+fn a_tie_is_never_settled_by_going_round_for_ever() {
+    assert_answer(&custom("repeat { x = d2 } until choose(\"stop\")"), "P(success)", 1.0);
+    assert_answer(&custom("repeat { x = d6 } until choose(\"stop\")\nif x < 6 { end low }"), "P(success)", 1.0);
+}
+
+#[test]
+fn where_every_play_succeeds_points_go_on_saving_time() {
+    let device = |play: &str| {
+        exact(&format!(
+            "attempt = 'asmythe/delver-enchant'\ninputs = {{ skill_die = 6, modifiers = 4, bennies = 2 }}\n{play}"
+        ))
+    };
+    let weeks = |play: &str| device(play).metric("weeks").unwrap().all.mean().unwrap().value;
+    assert!(weeks("") < weeks("play.style = 'habit'") && weeks("play.style = 'habit'") < weeks("play.style = 'never'"));
+    // Weeks are then counted without end, and the search must know when to stop.
+    assert_eq!(device("series.days = 70").played.unwrap().style, Some(Style::Best));
+}
+
+#[test]
+fn a_result_says_how_points_were_spent() {
+    let folder = Folder::with("a.toml", RITUAL);
+    assert_says(&folder.run("run a.toml --exact").ok(), &["Success, with best play: 62%", "highest P(success)"]);
+    assert_says(&folder.run("run a.toml --exact play.style=habit").ok(), &["Success, by habit: 48%"]);
+    assert_says(&folder.run("sensitivity a.toml").ok(), &["best play", "bennies 3 → 4"]);
+    assert_eq!(folder.run("run a.toml --exact --format json").json()["results"][0]["play"]["style"], "best");
+    folder.write("big.toml", custom("x = choose(\"n\", 0, 1000000)\nif x < d6 { end low }"));
+    assert_says(&folder.run("run big.toml --exact").ok(), &["Success, by habit, since best play is too big to find"]);
+}
+
+#[test]
+fn the_plan_for_push_or_bank_is_to_stop_at_twenty() {
+    let folder = Folder::with("a.toml", custom(PUSH) + "play = { maximize = 'mean(gold)', rules.push = 'gold < 10' }");
+    assert_says(
+        &folder.run("plan a.toml --chart c.svg").ok(),
+        &["With gold at most 19: push.", "By your rules", "6.8737", "8.1418"],
+    );
+    let table = folder.run("plan a.toml --format csv").ok();
+    let choice_at =
+        |gold: &str| table.lines().find(|line| line.ends_with(gold)).unwrap().split(',').nth(6).unwrap().to_owned();
+    assert_eq!([choice_at(",19"), choice_at(",20")], ["1", "0"]);
+}
+
+#[test]
+fn a_plan_is_scored_by_its_own_rules_and_values_each_point() {
+    let folder = Folder::with("a.toml", RITUAL);
+    let plan = &folder.run("plan a.toml --format json --chart c.svg").json()["results"][0];
+    let score = |way: &str| find(&plan["scores"], "way", way)["value"].as_f64().unwrap();
+    assert_close(score("best"), 0.618_231_537_493, 1e-9);
+    assert!(score("nothing") < score("habit") && score("habit") + 0.1 < score("plan") && score("plan") < score("best"));
+    assert_close(plan["worths"]["bennies"][0]["value"].as_f64().unwrap(), score("nothing"), 1e-9);
+    assert_says(&folder.read("c.svg"), &["Points in hand"]);
+}
+
+#[test]
+fn slips_in_play_are_refused() {
+    for (play, said) in [
+        ("rules.rerol = 'true'", "did you mean `reroll`"),
+        ("rules.reroll = 'sucesses == 0'", "did you mean `successes`"),
+        ("maximize = 'mean(progress given success)'", "no `given`"),
+        ("style = 'bset'", "did you mean `best`"),
+    ] {
+        assert_says(&error_of(&format!("{RITUAL}play.{play}")), &[said]);
+    }
+    assert_says(
+        &error_of(&FIREBALL.replace("magic = 6", "magic = 6\nedge_points = 2\nedge = 'buy_hit'")),
+        &["keep one or the other"],
+    );
+}
