@@ -107,7 +107,7 @@ fn burning_wheel_refuses_illegal_designs() {
             ("identify_dice=4", "needs `extract_dice`"),
             ("vessel_dice=4", "needs `vessel_ob`"),
             ("wielder_ob=2", "needs `wielder_dice`"),
-            ("persona=11", "from 0 to 3"),
+            ("persona=11", "from 0 to 10"),
         ],
     );
     assert_refusals("burning-wheel/imbuing", &[("effects=[]", "at least one entry")]);

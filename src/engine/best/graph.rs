@@ -94,8 +94,8 @@ impl Graph {
 
     /// Adds a node's next way, whose targets start at `first`.
     pub fn add(&mut self, way: Way, first: usize, gain: Merit) {
-        let is_it = |at: &usize| self.gains[*at].map(f64::to_bits) == gain.map(f64::to_bits);
-        let known = (0..self.gains.len()).rev().take(16).chain([0]).find(is_it);
+        let is_it = |at: &usize| self.gains[*at] == gain;
+        let known = [0].into_iter().chain((0..self.gains.len()).rev().take(4)).find(is_it);
         self.gains.extend(known.is_none().then_some(gain));
         let (ways, next) = (&mut self.nodes[way.node as usize], self.ways.len() as u32);
         *ways = if ways.end == 0 { next } else { ways.start }..next + 1;
