@@ -117,8 +117,15 @@ fn best_play() {
     let scenario = load("best-play");
     let [found] = best(30, || [seconds(|| scenario.roll(1).unwrap())]);
     row("Finding the policy of `best-play.toml`, in process", "Storm", [found, storm / 1e3]);
-    for (workload, points) in [("shadowrun", "edge_points=4"), ("exalted", "willpower_points=5"), ("asmythe", "bennies=3"), ("burning-wheel", "persona=2 fate=1 deeds=1")] {
-        let times = best(3, || ["best", "habit"].map(|style| simulating(workload, TRIALS / 4, &format!("{points} play.style={style}"))));
+    for (workload, points) in [
+        ("shadowrun", "edge_points=4"),
+        ("exalted", "willpower_points=5"),
+        ("asmythe", "bennies=3"),
+        ("burning-wheel", "persona=2 fate=1 deeds=1"),
+    ] {
+        let times = best(3, || {
+            ["best", "habit"].map(|style| simulating(workload, TRIALS / 4, &format!("{points} play.style={style}")))
+        });
         row(&format!("1M trials of {workload} with `{points}`"), "by habit", times);
     }
 }
@@ -145,7 +152,8 @@ fn live_page() {
 }
 
 fn main() {
-    let sections: [(&str, fn()); 6] = [ ("play", best_play),
+    let sections: [(&str, fn()); 6] = [
+        ("play", best_play),
         ("per_die", beside_per_die),
         ("python", beside_python),
         ("itself", beside_itself),

@@ -148,7 +148,9 @@ impl<'a> Job<'a> {
                 precision.is_none_or(|margin| odds.outcomes.iter().all(|odds| odds.chance.margin() <= margin));
             if trials == most || is_precise && request.enough.is_none_or(|enough| enough(&odds)) {
                 self.options.advance(1.0 - share(trials));
-                return Ok(odds);
+                let is_certain =
+                    odds.outcomes.iter().any(|odds| odds.chance.value == 1.0) && exact::has_one_value(optimised, 0);
+                return Ok(if is_certain { odds.with_a_certain_outcome() } else { odds });
             }
             trials = most.min(trials * 2);
         }

@@ -39,7 +39,7 @@ pub use gate::Gate;
 pub use odds::{Basis, MetricOdds, Odds, OutcomeOdds, Pairs};
 pub use options::{Method, Options, Progress};
 pub(crate) use results::like_with_like;
-pub use results::{CellOdds, Comparison, Results};
+pub use results::{CellOdds, Comparison, EVERY_METRIC, Results};
 pub use sensitivity::{Change, Sensitivity, sensitivity};
 pub use solve::{Candidate, Found, Goal, Solution, solve};
 pub use story::{Line, Story, fresh_seed, tell};
@@ -62,7 +62,14 @@ pub(crate) fn each<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Result<R>
         }
         Some(result)
     };
-    items.par_iter().with_max_len(8).enumerate().filter_map(attempt).collect::<Vec<_>>().into_iter().collect()
+    items
+        .par_iter()
+        .with_max_len(items.len().div_ceil(64).min(8))
+        .enumerate()
+        .filter_map(attempt)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .collect()
 }
 
 /// Sets a refusal by the rules apart from the errors that stop a whole run.

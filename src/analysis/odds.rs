@@ -159,6 +159,33 @@ impl Odds {
         self.series.as_ref().filter(|series| series.goal.is_none()).and(self.metric(&SUCCESSES.name))
     }
 
+    pub(crate) fn share_of(&self, kind: Kind) -> f64 {
+        self.outcomes.iter().filter(|odds| odds.outcome.kind == kind).map(|odds| odds.chance.value).sum::<f64>() + 0.0
+    }
+
+    /// The chance of a disaster; in a series, of its likeliest harm at any point.
+    pub(crate) fn disaster(&self) -> f64 {
+        self.risks()
+            .filter_map(|each| each.chance_of_any().estimate())
+            .map(|chance| chance.value)
+            .fold(self.share_of(Kind::Disaster), f64::max)
+    }
+
+    /// The hours by the clock that each working item takes in the long run, failed tries included.
+    pub(crate) fn hours_to_an_item(&self) -> Option<f64> {
+        let time = self.role(Role::Time)?;
+        Some(time.all.mean()?.value * time.metric.clock?.minutes() / 60.0 / self.success().value)
+            .filter(|hours| hours.is_normal() && *hours > 0.0)
+    }
+
+    /// The same odds, once it is known that the one outcome seen is the only one there can be.
+    pub(super) fn with_a_certain_outcome(mut self) -> Self {
+        for odds in &mut self.outcomes {
+            (odds.chance, odds.is_possible) = (Estimate::exact(odds.chance.value), odds.chance.value > 0.0);
+        }
+        Self { endings: self.endings.certain(), ..self }
+    }
+
     /// The figure to lead with.
     pub(crate) fn headline(&self) -> Answer {
         self.items_made().map_or_else(|| self.chance_of_kind(Kind::Success), MetricOdds::mean_of_all)

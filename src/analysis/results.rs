@@ -11,11 +11,16 @@ use crate::procedure::language::{Asked, Code};
 use crate::procedure::{Kind, Subject};
 use crate::scenario::{Label, Scenario};
 
+/// Up to this many results are compared on every metric, and more only on the main ones.
+pub const EVERY_METRIC: usize = 24;
+
 /// What became of one cell.
 #[derive(Debug, Clone)]
 pub struct CellOdds {
     /// Its scenario's title.
     pub title: String,
+    /// Its scenario's description.
+    pub description: Option<String>,
     /// Its scenario's path.
     pub path: String,
     /// Its attempt's name.
@@ -54,6 +59,10 @@ impl Asked {
 }
 
 impl CellOdds {
+    pub(crate) fn disaster(&self) -> f64 {
+        self.odds.as_ref().map_or(0.0, Odds::disaster)
+    }
+
     /// How any decisions were made.
     pub fn played(&self) -> Option<&crate::procedure::Played> {
         self.odds.as_ref().ok()?.played.as_ref()
@@ -84,6 +93,7 @@ impl Results {
             let (title, path, attempt) = (scenario.title.clone(), scenario.path.clone(), scenario.attempt.name.clone());
             Ok(CellOdds {
                 title,
+                description: scenario.description.clone(),
                 path,
                 attempt,
                 label: cell.label.clone(),
@@ -112,14 +122,18 @@ impl Results {
             members.iter().filter_map(|&index| Some((index, self.cells[index].odds.as_ref().ok()?))).collect();
         let [(reference, first), others @ ..] = &allowed[..] else { return };
         let failures = failures_among(allowed.iter().map(|(_, odds)| *odds));
-        let firsts = first.compared(&failures);
+        let figures = |odds: &Odds| {
+            [odds.compared(&failures), if members.len() <= EVERY_METRIC { odds.other_means() } else { Vec::new() }]
+                .concat()
+        };
+        let firsts = figures(first);
         let confidence = Confidence::for_all(firsts.len() * others.len());
         let differ = |(index, odds): &(usize, &Odds)| {
             let against = |answer: Answer| {
                 let first = firsts.iter().find(|first| first.subject == answer.subject)?;
                 Some(Difference::between(answer, first, confidence))
             };
-            (*index, odds.compared(&failures).into_iter().filter_map(against).collect())
+            (*index, figures(odds).into_iter().filter_map(against).collect())
         };
         let reference = Some(*reference);
         for (index, differences) in others.iter().map(differ).collect::<Vec<_>>() {
@@ -146,19 +160,30 @@ fn failures_among<'a>(all: impl Iterator<Item = &'a Odds>) -> Vec<String> {
 }
 
 impl Odds {
+    /// The means of the metrics that [`Self::compared`] leaves out.
+    fn other_means(&self) -> Vec<Answer> {
+        let main: Vec<Subject> = self.compared(&[]).into_iter().map(|figure| figure.subject).collect();
+        let others = self.metrics.iter().filter(|each| each.metric.risk.is_none() || self.series.is_none());
+        others.map(MetricOdds::mean_shown).filter(|mean| !main.contains(&mean.subject)).collect()
+    }
+
     /// The one of the figures that results are compared on that has this subject.
     pub(crate) fn figure(&self, subject: &Subject) -> Option<Answer> {
         self.compared(&[]).into_iter().find(|figure| figure.subject == *subject)
     }
 
-    /// The figures on which results are compared: the headline, success, these failures, a series' risks, each role's
-    /// metric and each question.
+    /// The figures on which results are compared: the headline, success, disasters, these failures, a series' risks,
+    /// each role's metric, the user's own, and each question.
     pub(crate) fn compared(&self, failures: &[String]) -> Vec<Answer> {
+        let can_end_in_disaster =
+            self.series.is_none() && self.outcomes.iter().any(|odds| odds.outcome.kind == Kind::Disaster);
+        let users = self.metrics.iter().filter(|each| each.metric.is_users);
         let figures = [self.headline(), self.chance_of_kind(Kind::Success)]
             .into_iter()
+            .chain(can_end_in_disaster.then(|| self.chance_of_kind(Kind::Disaster)))
             .chain(failures.iter().map(|name| self.chance_of_outcome(name)))
             .chain(self.risks().map(MetricOdds::chance_of_any))
-            .chain(self.roles().map(MetricOdds::mean_shown))
+            .chain(self.roles().chain(users).map(MetricOdds::mean_shown))
             .chain(self.answers.iter().cloned());
         let mut subjects = foldhash::HashSet::default();
         figures.filter(|figure| subjects.insert(figure.subject.clone())).collect()

@@ -5,8 +5,8 @@ use clap::Args;
 use super::Exit;
 use super::arguments::{Engine, Sources, questions};
 use super::output::Format;
-use crate::analysis::{Method, Results, Scope};
-use crate::problem::Result;
+use crate::analysis::{EVERY_METRIC, Method, Results, Scope};
+use crate::problem::{Problem, Result};
 use crate::report::{csv, json, view};
 
 #[derive(Args)]
@@ -19,6 +19,9 @@ pub struct Run {
     /// How to print the result
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
+    /// With `--format csv`, give a row for each result and a column for each figure, for a spreadsheet
+    #[arg(long)]
+    wide: bool,
     #[command(flatten)]
     engine: Engine,
 }
@@ -26,12 +29,19 @@ pub struct Run {
 impl Run {
     pub fn run(self) -> Result<Exit> {
         let (options, questions) = (self.engine.options(Method::Simulate)?, questions(&self.ask)?);
+        if self.wide && self.format != Format::Csv {
+            return Err(Problem::new("`--wide` is a shape of CSV").remedy("add `--format csv`").into());
+        }
         let scenarios = self.sources.all(false)?;
         // A seed plays the same trials whatever the format, but an exact table needs only what it shows.
-        let shows_roles = matches!(self.format, Format::Table | Format::Markdown);
+        let results: usize = scenarios.iter().map(|scenario| scenario.cells.len()).sum();
+        let shows_roles =
+            matches!(self.format, Format::Table | Format::Markdown) && !(2..=EVERY_METRIC).contains(&results);
         let scope = if shows_roles && options.method == Method::Exact { Scope::Roles } else { Scope::Metrics };
         let results = Results::find_within(&scenarios, &questions, scope, &options)?;
         drop(options);
-        self.format.print(&results, view::results, json::results, csv::results).map(|()| Exit::Fine)
+        self.format
+            .print(&results, view::results, json::results, if self.wide { csv::wide } else { csv::results })
+            .map(|()| Exit::Fine)
     }
 }

@@ -20,6 +20,8 @@ pub struct Setup {
     pub series_values: Values,
     pub house_rules: Vec<HouseRule>,
     pub play: Play,
+    /// The name of the character whose inputs it starts from.
+    pub crafter: Option<String>,
 
     /// What the scenario's own `[outcomes]` and `[metrics]` declare.
     pub outcomes: Vec<Outcome>,

@@ -139,6 +139,16 @@ impl Clock {
         }
     }
 
+    /// Its length by the clock.
+    pub const fn minutes(self) -> f64 {
+        match self {
+            Self::Minutes => 1.0,
+            Self::Hours => 60.0,
+            Self::Days => 1_440.0,
+            Self::Weeks => 10_080.0,
+        }
+    }
+
     /// The whole units of work that fit in so many working days.
     pub fn in_days(self, days: i32, hours_a_day: i32) -> i32 {
         match self {

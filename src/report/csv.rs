@@ -1,6 +1,6 @@
 //! Results as tidy CSV: a header, one observation a row, and a column for each varied key.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
 use crate::analysis::plan::Plan;
@@ -8,6 +8,7 @@ use crate::analysis::{
     Answer, Balance, Basis, CellOdds, Difference, Distribution, Estimate, Odds, Pricing, Results, Sensitivity, Solution,
 };
 use crate::games::Value;
+use crate::procedure::Kind;
 use crate::scenario::Label;
 use crate::words::{inert, printable};
 
@@ -210,9 +211,48 @@ fn table(results: &Results, columns: [&str; 7], parts: &[Rows]) -> String {
     text
 }
 
-/// The three files of a report, by name.
-pub fn files(results: &Results) -> [(&'static str, String); 3] {
+/// A row for each result and a column for each figure.
+pub fn wide(results: &Results) -> String {
+    let figures = |odds: &Odds| {
+        let kinds = Kind::ALL.map(|kind| (format!("P({})", kind.name()), Some(odds.share_of(kind))));
+        let outcomes = odds.outcomes[1..]
+            .iter()
+            .map(|each| (format!("P(outcome.{})", each.outcome.name), Some(each.chance.value)));
+        let mut figures: IndexMap<String, Option<f64>> = kinds.into_iter().chain(outcomes).collect();
+        for each in &odds.metrics {
+            for (given, of) in
+                [("", &each.all)].into_iter().chain(each.given_success.iter().map(|of| (" given success", of)))
+            {
+                let statistics = [("mean", of.mean()), ("median", of.percentile(0.5)), ("p90", of.percentile(0.9))];
+                figures.extend(statistics.map(|(name, found)| {
+                    (format!("{name}({}{given})", each.metric.name), found.map(|found| found.value))
+                }));
+            }
+        }
+        figures.extend(
+            odds.answers.iter().map(|answer| (answer.question.clone(), answer.estimate().map(|found| found.value))),
+        );
+        figures
+    };
+    let rows: Vec<_> =
+        results.cells.par_iter().map(|cell| cell.odds.as_ref().map(figures).unwrap_or_default()).collect();
+    let names: IndexSet<&str> = rows.iter().flat_map(IndexMap::keys).map(String::as_str).collect();
+    let mut sheet = Sheet::new(
+        results.cells.iter().map(|cell| &cell.label),
+        &names.iter().copied().chain(["refused"]).collect::<Vec<_>>(),
+    );
+    for (cell, row) in results.cells.iter().zip(&rows) {
+        sheet.start(&cell.title, &cell.attempt, &cell.label, cell.odds.as_ref().ok().map(|odds| odds.basis));
+        let refused = cell.odds.as_ref().err().map(|refusal| refusal.summary()).unwrap_or_default();
+        sheet.row(names.iter().map(|name| row.get(*name).copied().flatten().into()).chain([refused.as_str().into()]));
+    }
+    sheet.text()
+}
+
+/// The files of a report, by name.
+pub fn files(results: &Results) -> [(&'static str, String); 4] {
     [
+        ("wide.csv", wide(results)),
         ("outcomes.csv", table(results, ["outcome", "kind", "", "", "p", "low", "high"], &[outcome_rows])),
         (
             "distributions.csv",

@@ -30,13 +30,51 @@ pub struct Text {
     pub tone: Tone,
     /// Whether it is ours alone, and may hold Markdown's `code` marks.
     pub is_prose: bool,
-    /// A place in the same page that it leads to.
-    pub anchor: Option<String>,
+    pub link: Option<Link>,
+    /// If it is a bar of how something ends, the chance of each kind of ending. Its text is then that bar in letters.
+    pub split: Option<[f64; 4]>,
+}
+
+/// Where some text leads. It holds nothing of a user's but letters and digits.
+#[derive(Debug, Clone)]
+pub enum Link {
+    /// A place in the same page.
+    Here(String),
+    File(String),
+}
+
+impl Link {
+    pub fn named(self, text: impl Into<String>) -> Text {
+        Text { link: Some(self), ..text.into().into() }
+    }
+
+    pub fn address(&self) -> String {
+        match self {
+            Self::Here(anchor) => format!("#{anchor}"),
+            Self::File(path) => path.clone(),
+        }
+    }
+}
+
+/// The letter that stands for each kind of ending in a bar of text.
+const SHADES: [&str; 4] = ["█", "▓", "░", "✖"];
+
+/// What the letters of such a bar mean.
+pub fn key_to_shades() -> String {
+    SHADES.iter().zip(Kind::ALL).map(|(shade, kind)| format!("{shade} {}", kind.name())).collect::<Vec<_>>().join(" · ")
 }
 
 impl Text {
     pub fn toned(text: impl Into<String>, tone: Tone) -> Self {
         Self { text: text.into(), tone, ..Self::default() }
+    }
+
+    pub fn split(shares: [f64; 4]) -> Self {
+        let end = |kinds: usize| (shares[..kinds].iter().sum::<f64>() * 10.0).round() as usize;
+        Self {
+            split: Some(shares),
+            ..(0..4).map(|kind| SHADES[kind].repeat(end(kind + 1) - end(kind))).collect::<String>().into()
+        }
     }
 
     pub fn prose(text: impl Into<String>) -> Self {
@@ -70,6 +108,17 @@ impl Grid {
     pub fn figures<S: Into<String>>(mut self, headings: impl IntoIterator<Item = S>) -> Self {
         self.columns.extend(headings.into_iter().map(|heading| (heading.into(), true)));
         self
+    }
+
+    /// The same figures with its rows as columns.
+    pub fn turned(&self) -> Self {
+        let row = |(at, (heading, _)): (usize, &(String, bool))| {
+            [heading.into()].into_iter().chain(self.rows.iter().map(|row| row[at].clone())).collect()
+        };
+        Self {
+            rows: self.columns.iter().enumerate().skip(1).map(row).collect(),
+            ..Self::new([""]).figures(self.rows.iter().map(|row| &row[0].text))
+        }
     }
 
     pub fn has_headings(&self) -> bool {
@@ -108,6 +157,11 @@ pub enum Block {
     /// Lines that are indented by so many levels.
     Outline(Vec<(usize, Text)>),
     Table(Grid),
+    /// Small tables, which may stand side by side.
+    Tables(Vec<Grid>),
+    /// What the parts of a bar of endings mean.
+    Key,
+    Links(Vec<Text>),
     Bars(Vec<Bars>),
     /// Shown only where pictures can be.
     Charts(Vec<Chart>),
@@ -128,6 +182,7 @@ impl Document {
             Block::Outline(entries) => entries.is_empty(),
             Block::Bars(charts) => charts.is_empty(),
             Block::Charts(charts) => charts.is_empty(),
+            Block::Links(links) => links.is_empty(),
             Block::Details(_, inner) => inner.0.is_empty(),
             _ => false,
         };

@@ -1,13 +1,18 @@
 //! Figures in words, each printed to the digits that it has earned.
 
-use crate::analysis::{Answer, Basis, Bin, Difference, Direction, Estimate};
+use crate::analysis::{Answer, Basis, Difference, Direction, Estimate};
 use crate::procedure::Metric;
 use crate::procedure::language::Statistic;
 use crate::words::{capitalised, grouped, measured, spoken};
 
 /// The decimals of an exact percentage, and of an exact amount.
-const EXACT_PERCENT: usize = 3;
-const EXACT_AMOUNT: usize = 4;
+const EXACT_PERCENT: usize = 2;
+const EXACT_AMOUNT: usize = 3;
+
+/// The decimals that give an amount four digits, or as many as an exact one gets.
+fn usable_decimals(amount: f64) -> usize {
+    decimals_of(amount.abs().max(1e-9) / 1e3).min(EXACT_AMOUNT)
+}
 
 /// The decimals that show the first digit of a size.
 fn decimals_of(size: f64) -> usize {
@@ -66,6 +71,27 @@ pub fn short_percent(chance: Estimate) -> String {
     }
 }
 
+/// A chance whose interval is not at hand, in a few characters.
+pub fn rough_percent(chance: f64) -> String {
+    short_percent(Estimate::exact(chance))
+}
+
+/// A chance to one decimal, for a table that has many.
+pub fn table_percent(chance: Estimate) -> String {
+    match chance.value {
+        0.0 => "0%".into(),
+        1.0 => "100%".into(),
+        ..0.001 => "<0.1%".into(),
+        0.999.. => ">99.9%".into(),
+        _ => percent_to(chance, 1, 1),
+    }
+}
+
+/// A mean of a metric, in larger units if it is a long time.
+pub fn mean_of(mean: Estimate, metric: &Metric) -> String {
+    super::units::in_larger_units(mean.value, metric).unwrap_or_else(|| amount(mean))
+}
+
 /// A chance without its interval.
 pub fn bare_percent(chance: Estimate) -> String {
     percent_to(chance, if chance.trials.is_some() { 20 } else { EXACT_PERCENT }, 2)
@@ -96,13 +122,14 @@ pub fn percent(chance: Estimate) -> String {
 /// An amount without its interval.
 pub fn bare_amount(amount: Estimate) -> String {
     match amount.trials {
-        Some(_) if amount.margin() > 0.0 && amount.value.fract() != 0.0 => {
-            fixed(amount.value, decimals_of(amount.margin()).min(8))
-        }
+        Some(_) if amount.margin() > 0.0 && amount.value.fract() != 0.0 => fixed(
+            amount.value,
+            decimals_of(amount.margin()).min(if amount.value.abs() < 1.0 { 8 } else { usable_decimals(amount.value) }),
+        ),
         _ if amount.value.abs() < 0.01 && amount.value != 0.0 => {
             trimmed(amount.value, (decimals_of(amount.value.abs()) + 1).min(12))
         }
-        _ => trimmed(amount.value, EXACT_AMOUNT),
+        _ => trimmed(amount.value, usable_decimals(amount.value)),
     }
 }
 
@@ -117,7 +144,9 @@ pub fn amount(amount: Estimate) -> String {
         return format!("{value} ({low} to {high})");
     }
     // A whole number that never varied is shown as it is.
-    let is_steady = amount.trials.is_none() || amount.value.fract() == 0.0 && amount.margin() < 1e-3;
+    let is_past_the_digits = amount.value.abs() >= 1.0 && decimals_of(amount.margin()) > usable_decimals(amount.value);
+    let is_steady =
+        amount.trials.is_none() || is_past_the_digits || amount.value.fract() == 0.0 && amount.margin() < 1e-3;
     let reach = if is_steady || amount.margin().is_infinite() { String::new() } else { margin(amount.margin()) };
     format!("{}{reach}{}", bare_amount(amount), rough(amount))
 }
@@ -188,7 +217,7 @@ pub fn change(change: Estimate, is_chance: bool) -> String {
         Some(_) => fixed(value.abs(), decimals_of(reach)) + &margin(reach),
         None => trimmed(
             value.abs(),
-            (if is_chance { EXACT_PERCENT } else { EXACT_AMOUNT }).max(decimals_of(value.abs()).min(12)),
+            (if is_chance { EXACT_PERCENT } else { usable_decimals(value) }).max(decimals_of(value.abs()).min(12)),
         ),
     };
     format!("{}{size}", if value < 0.0 { '-' } else { '+' })
@@ -225,23 +254,13 @@ pub fn plain_chance(chance: Estimate) -> String {
             format!("about {} in {out_of}", (value * out_of).round())
         }
     };
-    format!("{}, {odds}", percent_to(chance, 0, 1))
+    if chance.trials.is_none() && rarer == 0.0 { odds } else { format!("{}, {odds}", percent_to(chance, 0, 1)) }
 }
 
 pub fn basis(basis: Basis) -> String {
     match basis {
         Basis::Exact => "exact".into(),
         Basis::Simulated { trials, seed } => format!("simulated, {} trials, seed {seed}, ± at 95%", grouped(trials)),
-    }
-}
-
-pub fn bin(bin: &Bin) -> String {
-    match bin.tails {
-        (false, true) => format!("{}+", grouped(bin.low)),
-        (true, false) => format!("≤{}", grouped(bin.high)),
-        _ if bin.low == bin.high => grouped(bin.low),
-        _ if bin.low < 0 => format!("{} to {}", grouped(bin.low), grouped(bin.high)),
-        _ => format!("{}–{}", grouped(bin.low), grouped(bin.high)),
     }
 }
 
@@ -252,9 +271,9 @@ pub fn metric_title(metric: &Metric) -> String {
     if says_unit { name } else { format!("{name} ({})", metric.unit) }
 }
 
-/// "7 hours", "1 day".
-pub fn with_unit(number: &str, metric: &Metric) -> String {
-    measured(number, &metric.unit)
+/// "7 hours", "1 day", "25 days 11 hours". `number` is the amount as it is written in the metric's own unit.
+pub fn with_unit(amount: f64, number: &str, metric: &Metric) -> String {
+    super::units::in_larger_units(amount, metric).unwrap_or_else(|| measured(number, &metric.unit))
 }
 
 #[cfg(test)]
@@ -269,7 +288,7 @@ mod tests {
     fn a_figure_gets_the_digits_that_it_has_earned() {
         assert_eq!(percent(simulated(0.713_312, 0.713_03, 0.713_59, 10_000_000)), "71.33% ±0.03");
         assert_eq!(percent(simulated(0.713, 0.684, 0.740, 1_000)), "71% ±3");
-        assert_eq!(percent(Estimate::exact(0.743_591_2)), "74.359%");
+        assert_eq!(percent(Estimate::exact(0.743_591_2)), "74.36%");
         assert_eq!(amount(simulated(1.894_21, 1.893_1, 1.895_3, 10_000_000)), "1.894 ±0.001");
     }
 

@@ -5,6 +5,10 @@ use crate::words::{inert, printable};
 
 /// Text that Markdown will show as it is, and that GitHub won't take for a mention, a link or an emoji.
 pub fn escaped(text: &str) -> String {
+    escaped_by(text, |letter| format!("\\{letter}"))
+}
+
+fn escaped_by(text: &str, escape: impl Fn(char) -> String) -> String {
     let letters: Vec<char> = printable(text.trim()).chars().collect();
     let is_word = |at: Option<usize>| at.and_then(|at| letters.get(at)).is_some_and(|letter| letter.is_alphanumeric());
     let mut out = String::with_capacity(text.len());
@@ -21,9 +25,9 @@ pub fn escaped(text: &str) -> String {
                 out.extend([letter, '\u{2060}'])
             }
             '_' if follows_word && word_follows => out.push(letter),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' => out.extend(['\\', letter]),
-            '-' | '+' | '=' if at == 0 && !word_follows => out.extend(['\\', letter]),
-            '.' | ')' if starts_list => out.extend(['\\', letter]),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' => out += &escape(letter),
+            '-' | '+' | '=' if at == 0 && !word_follows => out += &escape(letter),
+            '.' | ')' if starts_list => out += &escape(letter),
             _ => out.push(letter),
         }
     }
@@ -31,8 +35,8 @@ pub fn escaped(text: &str) -> String {
 }
 
 fn text(text: &Text) -> String {
-    match &text.anchor {
-        Some(anchor) => format!("[{}](#{anchor})", escaped(&text.text)),
+    match &text.link {
+        Some(link) => format!("[{}]({})", escaped(&text.text), link.address()),
         None if text.is_prose => text.text.replace('|', "\\|"),
         None => escaped(&text.text),
     }
@@ -69,6 +73,9 @@ pub fn render(document: &Document, folder: Option<&str>) -> String {
             .collect::<Vec<_>>()
             .join("\n"),
         Block::Table(grid) => table(grid),
+        Block::Tables(grids) => grids.iter().map(table).collect::<Vec<_>>().join("\n\n"),
+        Block::Key => super::document::key_to_shades(),
+        Block::Links(links) => links.iter().map(text).collect::<Vec<_>>().join(" · "),
         Block::Bars(charts) => {
             let chart = |chart: &super::document::Bars| {
                 let mut grid = Grid::default().figures([chart.title.as_str(), "Chance"]).words([""]);
@@ -89,7 +96,12 @@ pub fn render(document: &Document, folder: Option<&str>) -> String {
         }
         Block::Code(code) => fenced(code),
         Block::Details(heading, inner) => {
-            format!("<details><summary>{}</summary>\n\n{}\n</details>", escaped(heading), render(inner, folder))
+            // A summary is HTML, in which Markdown's escapes would show.
+            format!(
+                "<details><summary>{}</summary>\n\n{}\n</details>",
+                escaped_by(heading, |letter| format!("&#{};", u32::from(letter))),
+                render(inner, folder)
+            )
         }
     };
     let blocks: Vec<String> = document.0.iter().map(block).filter(|block| !block.is_empty()).collect();

@@ -17,9 +17,10 @@ pub mod markdown;
 pub mod schema;
 pub mod starter;
 pub mod terminal;
+mod units;
 pub mod view;
 
-pub use document::{Block, Document, Grid, Text, Tone};
+pub use document::{Block, Document, Grid, Link, Text, Tone};
 
 impl crate::analysis::Results {
     /// As `craftodds run --format json` prints them.

@@ -200,6 +200,7 @@ pub fn schema(game: Option<&Attempt>) -> String {
     ]);
     let own = [
         ("title", text("What results call it.")),
+        ("description", text("What it is about; shown under its title.")),
         ("attempt", described(json!({ "enum": names().collect::<Json>() }), "What is attempted.")),
         ("game", text("The name of a game of your own, for characters to be `for`.")),
         (

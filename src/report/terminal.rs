@@ -76,6 +76,9 @@ fn blocks(document: &Document, lines: &mut Vec<String>) {
                 }
             }
             Block::Table(grid) => table(grid, lines),
+            Block::Tables(grids) => grids.iter().for_each(|grid| table(grid, lines)),
+            Block::Key => say(&super::document::key_to_shades(), style(Tone::Faint)),
+            Block::Links(_) => {}
             Block::Bars(charts) => bars(charts, lines),
             Block::Code(code) => lines.extend(code.lines().map(|line| format!("    {}", inert(&printable(line))))),
             Block::Details(heading, inner) => {

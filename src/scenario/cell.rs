@@ -230,6 +230,7 @@ impl Cell {
             series_values: series_values.unwrap_or_default(),
             house_rules: house_rules.clone(),
             play,
+            crafter: self.settings.crafter.clone(),
             outcomes,
             metrics,
         })

@@ -20,8 +20,9 @@ pub fn named<'a>(map: &'a Map, within: &str) -> Result<impl Iterator<Item = (&'a
     for (name, entry) in map {
         let is_name = name.starts_with(char::is_alphabetic)
             && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-        let remedy =
-            belongs_on_top(name).or((!is_name).then(|| "use letters, digits and `_`, starting with a letter".into()));
+        let remedy = belongs_on_top(name)
+            .filter(|_| !["description", "game"].contains(&name.as_str()))
+            .or((!is_name).then(|| "use letters, digits and `_`, starting with a letter".into()));
         if let Some(remedy) = remedy {
             return Err(Problem::new(format!("`{name}` can't be a name in {within}"))
                 .at(&entry.key)

@@ -55,8 +55,11 @@ impl Scenario {
     /// The scenario as TOML, with all that it extends merged in. Each variant is written out in full.
     pub(crate) fn flattened(&self) -> String {
         let is_own = find_attempt(&self.attempt.name).is_err();
-        let mut file =
-            texts([("title", Some(&self.title)), (if is_own { "game" } else { "attempt" }, Some(&self.attempt.name))]);
+        let mut file = texts([
+            ("title", Some(&self.title)),
+            ("description", self.description.as_deref()),
+            (if is_own { "game" } else { "attempt" }, Some(&self.attempt.name)),
+        ]);
         file.extend(self.cells[0].settings.balance.iter().map(|(keys, _)| ("balance".into(), table(keys).into())));
         let firsts = self.cells.chunk_by(|a, b| a.label.variant == b.label.variant).map(|cells| &cells[0]);
         let variants = firsts

@@ -17,7 +17,7 @@ use crate::words::{canonical, lookalike};
 pub const SECTIONS: [&str; 9] =
     ["play", "declare", "inputs", "rulings", "tables", "series", "sheet", "outcomes", "metrics"];
 const SHARED_KEYS: [&str; 5] = ["extends", "procedure", "house_rule", "vary", "check"];
-const FILE_KEYS: [&str; 6] = ["title", "attempt", "game", "for", "balance", "variant"];
+const FILE_KEYS: [&str; 7] = ["title", "description", "attempt", "game", "for", "balance", "variant"];
 
 /// A `[[check]]`.
 #[derive(Debug, Clone)]
@@ -65,6 +65,7 @@ pub struct Layer {
     /// The name of the game that it is.
     pub game: Option<Node>,
     pub title: Option<String>,
+    pub description: Option<String>,
     pub extends: Vec<Node>,
     pub attempt: Option<Node>,
     /// The `for` of a fragment.
@@ -94,7 +95,7 @@ fn belongs_under(name: &str) -> Option<String> {
 
 /// Where a key belongs that has been typed below a table's heading, if it is one of the file's own.
 pub fn belongs_on_top(name: &str) -> Option<String> {
-    let is_top = ["title", "attempt", "game", "for", "balance", "extends", "procedure"].contains(&name);
+    let is_top = ["title", "description", "attempt", "game", "for", "balance", "extends", "procedure"].contains(&name);
     is_top.then(|| "it belongs at the top of the file, above every `[table]`; move it there".to_owned())
 }
 
@@ -111,8 +112,8 @@ pub fn is_another_programs(map: &Map) -> bool {
     let is_ours = |name: &String| {
         ours().any(|key| key == name) || lookalike(name, ours()).is_some() || belongs_under(name).is_some()
     };
-    // Many programs have a title.
-    let mut keys = map.keys().filter(|name| *name != "title").peekable();
+    // Many programs have a title or a description.
+    let mut keys = map.keys().filter(|name| !["title", "description"].contains(&name.as_str())).peekable();
     keys.peek().is_some() && !keys.any(is_ours) && !names_an_attempt(map)
 }
 
@@ -142,6 +143,7 @@ impl Layer {
 
         let mut layer = Self {
             title: node("title").and_then(|title| problems.keep(coerce::text(title, "title"))),
+            description: node("description").and_then(|text| problems.keep(coerce::text(text, "description"))),
             extends: each("extends").to_vec(),
             attempt: node("attempt").cloned(),
             game: node("game").cloned(),

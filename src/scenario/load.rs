@@ -255,13 +255,21 @@ impl Loader {
         // A character's title names the character, not the scenario.
         let title =
             stack.layers.iter().rev().filter(|layer| layer.audience.is_none()).find_map(|layer| layer.title.clone());
+        // A description goes with its title, so one that is retitled doesn't inherit it.
+        let described =
+            stack.layers.iter().rev().find(|layer| {
+                layer.audience.is_none() && layer.title.as_ref().or(layer.description.as_ref()).is_some()
+            });
+        let description = described
+            .and_then(|layer| layer.description.as_ref())
+            .map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
         let is_file = source != "-" && source != attempt.name;
         let path = if is_file { source.rsplit('/').next().unwrap_or(source) } else { &attempt.name }.to_owned();
         let title = title
             .filter(|title| !title.is_empty())
             .unwrap_or_else(|| if is_file { stem(source) } else { path.clone() });
         let (source, balance) = (source.to_owned(), balance.transpose()?.unwrap_or_default());
-        Ok(Loaded::Scenario(Box::new(Scenario { title, source, path, attempt, is_game, balance, cells })))
+        Ok(Loaded::Scenario(Box::new(Scenario { title, description, source, path, attempt, is_game, balance, cells })))
     }
 
     /// The settings with each character laid over them.

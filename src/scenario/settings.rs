@@ -29,6 +29,8 @@ pub struct Settings {
     /// The keys of `balance`, and where it was last given.
     pub balance: Option<(Map, Place)>,
     pub procedure: Option<Script>,
+    /// The title of the last character among the files.
+    pub crafter: Option<String>,
     pub sections: Map,
     /// By canonical name; one with no name has a key that starts with a space, as no canonical name does.
     pub rules: IndexMap<String, Rule>,
@@ -80,6 +82,7 @@ impl Settings {
             place,
             balance: None,
             procedure: None,
+            crafter: None,
             book,
             sections,
             rules,
@@ -135,6 +138,9 @@ impl Settings {
                 let earlier = self.balance.take().map(|(keys, _)| keys).unwrap_or_default();
                 self.balance = keys.map(|keys| (earlier.into_iter().chain(keys).collect(), node.place.clone()));
             }
+        }
+        if layer.audience.is_some() && layer.sections.contains_key("inputs") {
+            self.crafter = layer.title.clone().or(self.crafter.take());
         }
         self.procedure = layer.procedure.clone().or(self.procedure.take());
         Ok(())

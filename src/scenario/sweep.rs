@@ -13,7 +13,7 @@ use crate::problem::{Place, Problem, Result};
 use crate::words::{canonical, grouped};
 
 pub fn too_many_cells(place: &Place) -> Problem {
-    let message = format!("this sweep is past the limit of {} cells", grouped(limits::CELLS));
+    let message = format!("this sweep is past the limit of {} results", grouped(limits::CELLS));
     Problem::new(message).at(place).remedy("vary fewer keys, or over fewer values")
 }
 

@@ -16,6 +16,8 @@ use crate::problem::{Place, Result};
 pub struct Scenario {
     /// Its `title`, or else its file's or its attempt's name.
     pub title: String,
+    /// What it is about, in its writer's words.
+    pub description: Option<String>,
     /// How it was named on the command line: a path, `-` or an attempt.
     pub source: String,
     /// Its path from the folder that holds all the sources named with it, with `/` between its parts.

@@ -10,7 +10,8 @@ use super::work::Leash;
 use crate::analysis::{Results, Scope, fresh_seed, sensitivity};
 use crate::problem::Result;
 
-use crate::report::full::{self, Recipe, Report};
+use crate::report::full::{Recipe, Report};
+use crate::report::view::judged::Judged;
 use crate::report::{Block, Document, csv, html, view};
 use crate::scenario::Scenario;
 
@@ -75,8 +76,11 @@ impl Asking {
             Want::Odds => {
                 let pinned = self.pinned.as_ref().map(|pinned| against(&pinned.load(library)?, &scenario, leash));
                 let mut document = pinned.transpose()?.unwrap_or_default();
-                document.append(full::odds(&results(Scope::Everything)?));
-                document.append(full::judgements(&scenario, &thorough)?.0);
+                document.append(view::whole::scenario(
+                    &scenario,
+                    &results(Scope::Everything)?,
+                    &Judged::of(&scenario, &thorough)?,
+                ));
                 html::render(&document)
             }
             Want::Spend => {

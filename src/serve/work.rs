@@ -40,7 +40,7 @@ impl Leash {
     /// Options for a request that finds about `per_cell` results for each of a scenario's cells.
     pub fn options(self: &Arc<Self>, scenario: &Scenario, per_cell: usize) -> Result<Options> {
         if scenario.cells.len() > limits::PAGE_CELLS {
-            let message = format!("this sweep is past the page's limit of {} cells", grouped(limits::PAGE_CELLS));
+            let message = format!("this sweep is past the page's limit of {} results", grouped(limits::PAGE_CELLS));
             return Err(Problem::new(message).remedy("download it and use `craftodds report`").into());
         }
         let results = (scenario.cells.len() * per_cell) as u64;

@@ -52,7 +52,7 @@ fn sensitivity_ranks_what_can_be_spent_first() {
 fn sensitivity_points_out_where_more_is_worse() {
     let folder = Folder::new();
     let table = folder.run("sensitivity asmythe/disenchant skill_die=4 modifier=-2 --chart tornado.svg").ok();
-    assert_says(&table, &["skill_die 4 → 6 30.556% -1.736 more is worse"]);
+    assert_says(&table, &["skill_die 4 → 6 30.56% -1.74 more is worse"]);
     assert_says(&folder.read("tornado.svg"), &["skill_die 4 → 6"]);
     let drain = folder.run(&format!("sensitivity {FOCUS} force=3 --ask 'mean(drain)' --format json")).json();
     assert_eq!(find(&drain["results"][0]["changes"], "key", "willpower")["more_is_worse"], false);
@@ -110,7 +110,7 @@ fn a_series_says_what_it_typically_takes_and_a_bad_case() {
     // Each try works 45% of the time, so two are enough 70% of the time, and it takes four to pass 90%.
     let table =
         Folder::new().run("run mythmaster/crystal enchanting=9 bonus=5 series.attempts=20 series.goal=1 --exact").ok();
-    assert_says(&table, &["(the median) it takes 2 attempts", "600 minutes", "is 4 attempts", "1,200 minutes"]);
+    assert_says(&table, &["(the median) it takes 2 attempts", "10 hours", "is 4 attempts", "20 hours"]);
 }
 
 #[test]

@@ -132,7 +132,7 @@ impl Drop for Browser {
 }
 
 fn percent(ours: i32, theirs: i32) -> String {
-    format!("({:.3}%)", 100.0 * opposed(ours, theirs, |ours, theirs| f64::from(ours > theirs)))
+    format!("({:.2}%)", 100.0 * opposed(ours, theirs, |ours, theirs| f64::from(ours > theirs)))
 }
 
 #[test]
@@ -200,7 +200,7 @@ fn a_link_restores_the_scenario() {
     browser.click("#form details:last-of-type summary");
     browser.type_in("series/attempts", "2");
     browser.visit(browser.script("location.href").as_str().unwrap());
-    assert_says(&browser.text("#answer"), &["within 2 attempts", "98.438%"]);
+    assert_says(&browser.text("#answer"), &["within 2 attempts", "98.44%"]);
     assert_eq!(browser.script("document.getElementById('inputs/skill_die').value"), "12");
 }
 
@@ -216,4 +216,40 @@ fn a_downloaded_scenario_runs_with_the_same_result() {
         &browser.folder.run("run downloads/scenario.toml --exact").ok(),
         &[&browser.text("#answer .lead"), &percent(12, 5)],
     );
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_scenario_prints_as_one_card_that_can_be_read() {
+    let browser = Browser::open();
+    browser
+        .folder
+        .run("report scenarios/homebrew/hair-trigger.toml scenarios/shadowrun/fireball.toml --out out --exact")
+        .ok();
+    // The printable part of an A4 or a Letter page, whichever is smaller, in CSS pixels.
+    let (width, height) = (703, 965.0);
+    let emulate =
+        |command: &str, with: Json| browser.send("/goog/cdp/execute", json!({ "cmd": command, "params": with }));
+    emulate("Emulation.setEmulatedMedia", json!({ "media": "print" }));
+    emulate(
+        "Emulation.setDeviceMetricsOverride",
+        json!({ "width": width, "height": 2000, "deviceScaleFactor": 1, "mobile": false }),
+    );
+    for (page, words) in [
+        ("homebrew/hair-trigger/index.html", ["is fair against contact", "39.8%"]),
+        ("index.html#s-shadowrun-fireball", ["Success: 71%", "If it works"]),
+    ] {
+        browser.visit(&format!("file://{}", browser.folder.path(&format!("out/{page}")).display()));
+        let text = browser.script("document.body.innerText");
+        assert_says(text.as_str().unwrap(), &words);
+        assert!(!text.as_str().unwrap().contains("What needs attention"));
+        let shown = "[...document.querySelectorAll('main p, main td, main dd, main text')].filter(each => each.checkVisibility())";
+        let size = "parseFloat(getComputedStyle(each).fontSize) * (each.getScreenCTM?.().a ?? 1) * 0.75";
+        let smallest = browser.script(&format!("Math.min(...{shown}.map(each => {size}))")).as_f64().unwrap();
+        let bottom = browser
+            .script(&format!("Math.max(...{shown}.map(each => each.getBoundingClientRect().bottom + scrollY))"))
+            .as_f64()
+            .unwrap();
+        assert!(smallest >= 8.0 && (0.7 * height..height).contains(&bottom), "{page}: {smallest} pt, {bottom} px");
+    }
 }

@@ -57,8 +57,8 @@ fn lists_series_sweeps_and_runs_have_limits() {
         &["limit of 100 entries"],
     );
     assert_limit(FIREBALL, "series.attempts=1001", &["limits: it must be from 1 to 1,000"]);
-    assert_limit(FIREBALL, "--vary magic=1..2000000000", &["limit of 10,000 cells"]);
-    assert_limit(FIREBALL, "--vary magic=1..50 --vary body=1..50 --vary enchanting=1..5", &["limit of 10,000 cells"]);
+    assert_limit(FIREBALL, "--vary magic=1..2000000000", &["limit of 10,000 results"]);
+    assert_limit(FIREBALL, "--vary magic=1..50 --vary body=1..50 --vary enchanting=1..5", &["limit of 10,000 results"]);
     assert_limit(FIREBALL, "--trials 1e11", &["limit of 10,000,000,000 trials"]);
     assert_limit(FIREBALL, "--precision 0.00001%", &["limit of 10,000,000,000 trials"]);
     assert_limit(custom("x = d1000 * 1000000 + d1000 * 1000 + d1000"), "", &["limit of 1,000,000 distinct values"]);

@@ -19,6 +19,7 @@ mod means;
 mod notation;
 mod play;
 mod properties;
+mod reading;
 mod refusals;
 mod report;
 mod reuse;

@@ -177,7 +177,7 @@ fn the_plan_for_push_or_bank_is_to_stop_at_twenty() {
     let folder = Folder::with("a.toml", custom(PUSH) + "play = { maximize = 'mean(gold)', rules.push = 'gold < 10' }");
     assert_says(
         &folder.run("plan a.toml --chart c.svg").ok(),
-        &["With gold at most 19: push.", "By your rules", "6.8737", "8.1418"],
+        &["With gold at most 19: push.", "By your rules", "6.874", "8.142"],
     );
     let table = folder.run("plan a.toml --format csv").ok();
     let choice_at =

@@ -20,9 +20,9 @@ fn each_scenario_gets_its_tables_and_charts() {
         "results.json",
         "outcomes.svg",
         "potency.svg",
-        "drain.svg",
         "duration.svg",
-        "time.svg",
+        "wide.csv",
+        "index.html",
     ] {
         assert!(files.contains_key(&format!("a/{name}")) && files.contains_key(&format!("more/b/{name}")), "{name}");
     }
@@ -52,7 +52,7 @@ fn the_page_needs_no_other_file_and_the_markdown_finds_its_charts() {
         &[
             "Exalted",
             "Potency against drain",
-            "At least",
+            "The chance of at least so much",
             "6 spell + 1 contact = 7 drain",
             "craftodds run a.toml --trials 20000 --seed 1",
         ],

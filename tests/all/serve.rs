@@ -149,7 +149,7 @@ fn size_and_work_are_capped() {
     assert_eq!(&status, b"HTTP/1.1 413");
     assert_says(
         &ask(&server, &format!("{FIREBALL}[vary]\nmagic = '1..30'\nbody = '1..30'"), "odds").1,
-        &["page's limit of 400 cells"],
+        &["page's limit of 400 results"],
     );
     assert_says(
         &ask(&server, &custom("repeat 900 { x += d1000; if x % 7 == 0 { x += 1 } }"), "odds").1,
@@ -170,7 +170,7 @@ fn a_heavy_request_does_not_hold_up_a_light_one() {
         body.len()
     )
     .unwrap();
-    (0..3).for_each(|_| assert_says(&ask(&server, FIREBALL, "odds").1, &["71.333%"]));
+    (0..3).for_each(|_| assert_says(&ask(&server, FIREBALL, "odds").1, &["71.33%"]));
     stream.set_nonblocking(true).unwrap();
     assert_eq!(
         stream.read(&mut [0]).unwrap_err().kind(),

@@ -187,7 +187,12 @@ pub fn weigh(scales: &Scales, cell: &Cell, picker: &Picker, against: Option<&str
     let ours = bench.ours()?;
     let is_whole = scales.depth == Depth::Everything;
     let shown: Vec<usize> = (0..rows.len()).filter(|&row| ours[row] || is_whole).collect();
-    let judgements = each(&shown, |&row| ours[row].then(|| bench.judge(row, against, &ours)).transpose())?;
+    // The book's rows are measured here too, so that the cores share all the work.
+    let judge = |&row: &usize| match ours[row] {
+        true => bench.judge(row, against, &ours).map(Some),
+        false => bench.measured(Version::Ours(row), Detail::Measures).map(|_| None),
+    };
+    let judgements = each(&shown, judge)?;
     let book = if is_whole { bench.book(&ours)? } else { Vec::new() };
     let best = book.iter().map(|(_, worth)| *worth).reduce(f64::max).filter(|best| *best > 0.0);
 

@@ -69,6 +69,12 @@ pub fn find_fault(program: &Program) -> Result<(), Fault> {
     }
 }
 
+/// Whether the measure at this position is always the same, as far as that is quick to find out.
+pub fn has_one_value(program: &Program, measure: usize) -> bool {
+    let slice = Program { measures: vec![program.measures[measure].clone()], ..program.clone() };
+    solve(&slice.pruned(Faults::Dropped), JOINT_BUDGET).is_ok_and(|solution| solution.joints[0].len() == 1)
+}
+
 /// Finds every measure in one pass. Each is read off as soon as nothing later changes it, so that its
 /// variables stop telling states apart.
 fn together(program: &Program, solver: &mut Solver) -> Result<Vec<Joint>, Fault> {

@@ -21,7 +21,20 @@ impl Scale {
         Self { title: title.into(), unit: Unit::Change }
     }
 
+    pub fn time(title: impl Into<String>) -> Self {
+        Self { title: title.into(), unit: Unit::Time }
+    }
+
+    pub fn named(names: impl Iterator<Item = String>) -> Self {
+        Self { title: String::new(), unit: Unit::Named(names.collect()) }
+    }
+
     pub(super) fn label(&self, value: f64) -> String {
+        match &self.unit {
+            Unit::Time => return crate::report::units::span(10f64.powf(value) * 60.0),
+            Unit::Named(names) => return fitted(names.get(value.round() as usize).map_or("", String::as_str), 100.0),
+            _ => {}
+        }
         let is_share = self.unit != Unit::Amount;
         let shown = if is_share { value * 100.0 } else { value };
         let decimals = (2.0 - shown.abs().max(1e-9).log10().floor()).clamp(0.0, 9.0) as usize;
@@ -71,7 +84,24 @@ impl Axis {
     pub fn draw_across(self, canvas: &Canvas, scale: &Scale, y: f64, is_whole: bool) {
         let widest = width_of(&scale.label(self.high.round())).max(width_of(&scale.label(self.low.round())));
         let most = ((self.to - self.from) / (widest + 14.0)).clamp(2.0, 9.0) as usize;
-        for tick in self.ticks(most).into_iter().filter(|tick| !is_whole || (tick - tick.round()).abs() < 1e-6) {
+        let ticks = match &scale.unit {
+            Unit::Time => [1.0 / 60.0, 1.0 / 6.0, 1.0, 6.0, 24.0, 72.0, 168.0, 720.0, 2_400.0, 17_520.0, 175_200.0]
+                .map(f64::log10)
+                .into(),
+            Unit::Named(names) => (0..names.len()).map(|at| at as f64).collect(),
+            _ => self
+                .ticks(most)
+                .into_iter()
+                .filter(|tick| !is_whole || (tick - tick.round()).abs() < 1e-6)
+                .collect::<Vec<_>>(),
+        };
+        let mut clear_from = f64::NEG_INFINITY;
+        for tick in ticks.into_iter().filter(|tick| (self.low - 1e-9..=self.high + 1e-9).contains(tick)) {
+            let half = width_of(&scale.label(tick)) / 2.0;
+            if self.at(tick) - half < clear_from {
+                continue;
+            }
+            clear_from = self.at(tick) + half + 4.0;
             canvas.line([(self.at(tick), y), (self.at(tick), y + 4.0)], FAINT, 1);
             label_below(canvas, &scale.label(tick), (self.at(tick), y));
         }
@@ -101,13 +131,4 @@ impl Axis {
 pub fn label_below(canvas: &Canvas, label: &str, (x, y): Point) {
     let half = (width_of(label) / 2.0).min(WIDTH / 2.0 - 2.0);
     canvas.text(label, (x.clamp(2.0 + half, WIDTH - 2.0 - half), y + 13.0), HPos::Center, FAINT);
-}
-
-/// Labels for equal slots from `left` on; as many of them as fit.
-pub fn label_slots<'a>(canvas: &Canvas, labels: impl Iterator<Item = &'a str> + Clone, (left, y): Point, slot: f64) {
-    let widest = labels.clone().map(width_of).fold(0.0, f64::max).min(130.0);
-    let every = ((widest + 5.0) / slot).ceil().max(1.0);
-    for (index, label) in labels.enumerate().step_by(every as usize) {
-        label_below(canvas, &fitted(label, every * slot), (left + (index as f64 + 0.5) * slot, y));
-    }
 }

@@ -87,6 +87,29 @@ pub fn fitted(text: &str, room: f64) -> String {
     shortened(text, room, SMALL, FontStyle::Normal)
 }
 
+/// Names cut to fit. Any that would then read alike lose their middles, in place of the parts that tell them apart.
+pub fn fitted_apart<'a>(names: impl Iterator<Item = &'a str>, room: f64) -> Vec<String> {
+    let names: Vec<(&str, String)> = names.map(|name| (name, fitted(name, room))).collect();
+    let apart = |(name, short): &(&str, String)| {
+        let twins = names.iter().filter(|(other, other_short)| other != name && other_short == short);
+        let shared = twins
+            .map(|(other, _)| {
+                name.char_indices()
+                    .zip(other.chars())
+                    .find(|((_, own), theirs)| own != theirs)
+                    .map_or(name.len(), |((at, _), _)| at)
+            })
+            .min();
+        let Some(shared) = shared else { return short.clone() };
+        let word = name[..shared]
+            .rfind(' ')
+            .filter(|space| shared - space < 12)
+            .map_or(name.floor_char_boundary(shared.saturating_sub(3)), |space| space + 1);
+        fitted(&format!("{}{}", fitted(&format!("{}…", &name[..word]), room / 3.0), &name[word..]), room)
+    };
+    names.iter().map(apart).collect()
+}
+
 /// The part of a chart below its titles. Drawing into a string can't fail, so no method reports an error.
 pub struct Canvas<'a> {
     area: DrawingArea<SVGBackend<'a>, Shift>,
@@ -128,9 +151,21 @@ impl Canvas<'_> {
         self.area.draw(&Rectangle::new([pixel(from), pixel(to)], colour.filled())).ok();
     }
 
-    /// A tint that lets the paper and the grid show through.
-    pub fn shade(&self, from: Point, to: Point, colour: RGBColor) {
-        self.area.draw(&Rectangle::new([pixel(from), pixel(to)], colour.mix(0.18).filled())).ok();
+    /// A tint that lets the paper and the grid show through, and so keeps its sense on dark paper.
+    pub fn shade(&self, from: Point, to: Point, colour: RGBColor, strength: f64) {
+        self.area
+            .draw(&Rectangle::new([pixel(from), pixel(to)], colour.mix((strength * 100.0).round() / 100.0).filled()))
+            .ok();
+    }
+
+    /// A label that reads upwards, and ends at this point.
+    pub fn text_upwards(&self, text: &str, at: Point, colour: RGBColor) {
+        self.write(
+            &printable(text),
+            at,
+            HPos::Right,
+            font(SMALL, FontStyle::Normal).transform(FontTransform::Rotate270).color(&colour),
+        );
     }
 
     pub fn line(&self, points: impl IntoIterator<Item = Point>, colour: RGBColor, thickness: u32) {

@@ -38,12 +38,16 @@ pub struct Scale {
     pub unit: Unit,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Unit {
     Amount,
     Chance,
     /// A share gained or lost.
     Change,
+    /// The power of ten of a number of hours.
+    Time,
+    /// A position among these.
+    Named(Vec<String>),
 }
 
 /// Points joined in order. A gap is a cell that the rules don't allow.
@@ -55,18 +59,19 @@ pub struct Curve {
 
 #[derive(Debug, Clone)]
 pub enum Plot {
-    /// A distribution, over an axis of this title.
-    Columns(String, Vec<Mark>),
-    /// Bars from zero, either way; or on a logarithmic axis of chances, so that rare ones show.
-    Bars { scale: Scale, marks: Vec<Mark>, is_logarithmic: bool },
-    /// With `steps`, each value holds until the next point.
+    /// A distribution over an axis of this title, each column at its own place.
+    Columns(String, Vec<(f64, Mark)>),
+    /// Bars from zero, either way.
+    Bars { scale: Scale, marks: Vec<Mark> },
+    /// With `steps`, each point is the chance of at least that much.
     Curves { x: Scale, y: Scale, curves: Vec<Curve>, steps: bool },
     /// Curves of advantage over a shaded band either side of 0, with a line at the present price.
     Prices { x: Scale, y: Scale, curves: Vec<Curve>, band: f64, present: Option<i32> },
     /// Named points.
     Scatter { x: Scale, y: Scale, points: Vec<(f64, Mark)> },
-    /// Each row's marks carry their column's label; a value that is not a number is a blank.
-    HeatMap { x: String, y: String, rows: Vec<(String, Vec<Mark>)> },
+    /// Each row's marks carry their column's label; a value that is not a number is a blank. Its shades run
+    /// from 0 to its highest value, or if it `is_whole` to 100%.
+    HeatMap { x: String, y: String, rows: Vec<(String, Vec<Mark>)>, is_whole: bool },
 }
 
 impl Chart {
@@ -87,7 +92,7 @@ impl Chart {
     fn height(&self) -> f64 {
         match &self.plot {
             Plot::Bars { marks, .. } => bars::height(marks),
-            Plot::HeatMap { rows, .. } => heat_map::height(rows.len()),
+            Plot::HeatMap { rows, .. } => heat_map::height(rows),
             Plot::Curves { curves, .. } | Plot::Prices { curves, .. } => curves::HEIGHT + curves::legend_height(curves),
             Plot::Columns(..) | Plot::Scatter { .. } => curves::HEIGHT,
         }
@@ -96,11 +101,11 @@ impl Chart {
     pub fn svg(&self) -> String {
         Canvas::svg(&self.title, &self.subtitle, self.height(), |canvas| match &self.plot {
             Plot::Columns(title, marks) => bars::columns(canvas, title, marks),
-            Plot::Bars { scale, marks, is_logarithmic } => bars::rows(canvas, scale, marks, *is_logarithmic),
+            Plot::Bars { scale, marks } => bars::rows(canvas, scale, marks),
             Plot::Curves { x, y, curves, steps } => curves::curves(canvas, x, y, curves, *steps),
             Plot::Prices { x, y, curves, band, present } => curves::prices(canvas, x, y, curves, *band, *present),
             Plot::Scatter { x, y, points } => curves::scatter(canvas, x, y, points),
-            Plot::HeatMap { x, y, rows } => heat_map::draw(canvas, x, y, rows),
+            Plot::HeatMap { x, y, rows, is_whole } => heat_map::draw(canvas, x, y, rows, *is_whole),
         })
     }
 
@@ -109,7 +114,8 @@ impl Chart {
         const MOST: usize = 16;
         let said = |mark: &Mark| format!("{}: {}", mark.label, mark.figure);
         let parts: Vec<String> = match &self.plot {
-            Plot::Columns(_, marks) | Plot::Bars { marks, .. } => marks.iter().map(said).collect(),
+            Plot::Columns(_, marks) => marks.iter().map(|(_, mark)| said(mark)).collect(),
+            Plot::Bars { marks, .. } => marks.iter().map(said).collect(),
             Plot::Scatter { x, points, .. } => {
                 points.iter().map(|(at, mark)| format!("{} at {}", said(mark), x.label(*at))).collect()
             }
@@ -122,7 +128,7 @@ impl Chart {
                 };
                 curves.iter().map(of_curve).collect()
             }
-            Plot::HeatMap { x, y, rows } => {
+            Plot::HeatMap { x, y, rows, .. } => {
                 let cells = rows
                     .iter()
                     .flat_map(|(row, marks)| marks.iter().map(move |mark| (row, mark)))

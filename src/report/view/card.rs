@@ -6,7 +6,7 @@ use crate::analysis::{CellOdds, MetricOdds, Odds};
 use crate::games::Setup;
 use crate::procedure::{Kind, Risk, Role, Series};
 use crate::report::document::Bars;
-use crate::report::{Block, Document, Grid, Text, Tone, figures};
+use crate::report::{Block, Document, Grid, Text, Tone, figures, units};
 use crate::words::{capitalised, counted, grouped, spoken};
 
 const MOST_BARS: usize = 7;
@@ -14,6 +14,7 @@ const MOST_BARS: usize = 7;
 pub fn card(cell: &CellOdds) -> Document {
     let (Ok(odds), Some(setup)) = (&cell.odds, &cell.setup) else { return Document::default() };
     let mut document = opening(&cell.title, &cell.label, &cell.attempt, odds.basis, None);
+    cell.description.iter().for_each(|description| document.paragraph(description));
     document.append(summary(odds));
     let charted: Vec<&MetricOdds> = varying(odds).into_iter().take(3).collect();
     document.add(Block::Bars(charted.iter().map(|metric| bars(metric)).collect()));
@@ -31,16 +32,29 @@ pub fn varying(odds: &Odds) -> Vec<&MetricOdds> {
         .collect()
 }
 
+/// The same of several results, each metric once.
+pub fn varying_in_any<'a>(named: &[(String, &'a Odds)]) -> Vec<&'a MetricOdds> {
+    let all = named.iter().flat_map(|(_, odds)| varying(odds)).map(|each| (&each.metric.name, each));
+    all.collect::<indexmap::IndexMap<_, _>>().into_values().collect()
+}
+
 /// "5 attempts", "3 days", "4 attempts and 26 hours".
 fn allowance(series: &Series, odds: &Odds) -> String {
-    let time = series.time_limit.zip(odds.role(Role::Time)).map(|(limit, time)| amount_in_words(&grouped(limit), time));
+    let time = series
+        .time_limit
+        .zip(odds.role(Role::Time))
+        .map(|(limit, time)| amount_in_words(limit.into(), &grouped(limit), time));
     let time = series.days.map(|days| counted(days as usize, "day")).or(time);
     crate::words::listed(series.attempts.map(|most| counted(most as usize, "attempt")).into_iter().chain(time), "and")
 }
 
 fn lead(odds: &Odds) -> String {
     let (plain, precise) = (figures::plain_chance(odds.success()), figures::percent(odds.success()));
-    let chance = if plain.starts_with(&format!("{precise},")) { plain } else { format!("{plain} ({precise})") };
+    let chance = if plain.starts_with(&format!("{precise},")) || !plain.contains('%') {
+        plain
+    } else {
+        format!("{plain} ({precise})")
+    };
     let how = odds.played.as_ref().map(|played| format!(", {}", manner(played))).unwrap_or_default();
     let Some(series) = &odds.series else { return format!("Success{how}: {chance}") };
     let allowance = allowance(series, odds) + &how;
@@ -56,8 +70,14 @@ fn lead(odds: &Odds) -> String {
 
 /// The headline, each way to fail, what a series risks and comes to, and the answers.
 pub fn summary(odds: &Odds) -> Document {
+    let tone = match (odds.success().value, odds.disaster()) {
+        (success, disaster) if disaster > success => Tone::Bad,
+        (0.5.., ..0.1) => Tone::Good,
+        (0.25.., _) => Tone::Plain,
+        _ => Tone::Warning,
+    };
     let mut document = Document::default();
-    document.add(Block::Lead(Text::toned(lead(odds), Tone::Good)));
+    document.add(Block::Lead(Text::toned(lead(odds), tone)));
 
     let mut failures = Grid::new([""]).figures([""]).words([""]);
     for each in odds.failures() {
@@ -92,22 +112,27 @@ pub fn summary(odds: &Odds) -> Document {
 fn series_in_words(odds: &Odds) -> String {
     let spent = || odds.metrics.iter().filter(|each| each.metric.spent && each.all.only_value() != Some(0));
     let at = |share: f64| {
-        let said = |each: &MetricOdds| Some(amount_in_words(&figures::percentile(each.all.percentile(share)?), each));
+        let said = |each: &MetricOdds| {
+            each.all.percentile(share).map(|amount| amount_in_words(amount.value, &figures::percentile(amount), each))
+        };
         crate::words::listed(spent().filter_map(said), "and")
     };
     format!("Typically (the median) it takes {}. A bad case (the 90th percentile of each) is {}.", at(0.5), at(0.9))
 }
 
 /// "7 hours", "4 boxes of drain", "250 cost".
-fn amount_in_words(number: &str, each: &MetricOdds) -> String {
+fn amount_in_words(amount: f64, number: &str, each: &MetricOdds) -> String {
     let (metric, name) = (&each.metric, spoken(&each.metric.name));
     match metric.zero_means {
         Some(meaning) if number == "0" => meaning.to_owned(),
         _ if metric.unit.is_empty() => format!("{number} {name}"),
-        _ if metric.role == Some(Role::Cost) || name.to_lowercase() == metric.unit.to_lowercase() => {
-            figures::with_unit(number, metric)
+        _ if metric.is_points
+            || metric.role == Some(Role::Cost)
+            || name.to_lowercase() == metric.unit.to_lowercase() =>
+        {
+            figures::with_unit(amount, number, metric)
         }
-        _ => format!("{} of {name}", figures::with_unit(number, metric)),
+        _ => format!("{} of {name}", figures::with_unit(amount, number, metric)),
     }
 }
 
@@ -127,12 +152,14 @@ pub fn amounts(odds: &Odds, setup: &Setup, charted: &[&MetricOdds]) -> Vec<Strin
         Some(match each.shown().only_value() {
             Some(0) if let Some(meaning) = each.metric.zero_means => format!("{role} {meaning}"),
             Some(value) if role == each.metric.unit => {
-                format!("{always}{}{when}", figures::with_unit(&grouped(value), &each.metric))
+                format!("{always}{}{when}", figures::with_unit(value.into(), &grouped(value), &each.metric))
             }
-            Some(value) => format!("{role} {always}{}{when}", figures::with_unit(&grouped(value), &each.metric)),
+            Some(value) => {
+                format!("{role} {always}{}{when}", figures::with_unit(value.into(), &grouped(value), &each.metric))
+            }
             None => format!(
                 "mean {role} {}{when}",
-                figures::with_unit(&figures::amount(each.shown().mean()?), &each.metric)
+                figures::with_unit(each.shown().mean()?.value, &figures::amount(each.shown().mean()?), &each.metric)
             ),
         })
     };
@@ -141,15 +168,15 @@ pub fn amounts(odds: &Odds, setup: &Setup, charted: &[&MetricOdds]) -> Vec<Strin
 }
 
 pub fn title(each: &MetricOdds) -> String {
-    figures::metric_title(&each.metric) + if each.given_success.is_some() { ", if it works" } else { "" }
+    units::title(each) + if each.given_success.is_some() { ", if it works" } else { "" }
 }
 
 fn bars(each: &MetricOdds) -> Bars {
     let bins = each.shown().bins(MOST_BARS, 0.02);
     let longest = bins.iter().map(|bin| bin.chance.value).fold(0.0, f64::max);
     let bars =
-        bins.iter().map(|bin| (figures::bin(bin), bin.chance.value / longest, figures::short_percent(bin.chance)));
-    let footer = each.shown().mean().map(|mean| format!("mean {}", figures::amount(mean)));
+        bins.iter().map(|bin| (units::bin(bin, each), bin.chance.value / longest, figures::short_percent(bin.chance)));
+    let footer = each.shown().mean().map(|mean| format!("mean {}", figures::mean_of(mean, &each.metric)));
     Bars { title: title(each), bars: bars.collect(), footer: footer.unwrap_or_default() }
 }
 

@@ -37,6 +37,7 @@ pub fn comparison(members: &[&CellOdds], is_one_scenario: bool) -> Document {
         format!("{} of {}", counted(members.len(), "scenario"), first.attempt)
     };
     let mut document = super::opening(&title, &Default::default(), &first.attempt, basis(members), None);
+    first.description.iter().filter(|_| is_one_scenario).for_each(|description| document.paragraph(description));
     document.append(summary(members, is_one_scenario));
     document.append(differences(members, is_one_scenario));
     document.append(refusals(members));
@@ -45,7 +46,7 @@ pub fn comparison(members: &[&CellOdds], is_one_scenario: bool) -> Document {
 }
 
 /// The rules in force in the first result, and any that are different in the others.
-fn shared_rules(members: &[&CellOdds], is_one_scenario: bool) -> Document {
+pub fn shared_rules(members: &[&CellOdds], is_one_scenario: bool) -> Document {
     let rules =
         |cell: &CellOdds| cell.setup.as_ref().map(|setup| InForce::of(setup, cell.played())).unwrap_or_default();
     let Some((first, _)) = allowed(members).next() else { return Document::default() };
@@ -102,12 +103,23 @@ fn sentence(members: &[&CellOdds], is_one_scenario: bool, are_alike: bool) -> St
     let order = |a: &&(&CellOdds, Answer), b: &&(&CellOdds, Answer)| value(a).total_cmp(&value(b));
     let Some((first, others)) = all.split_first() else { return "The rules allow none of these.".into() };
     let are_compared = are_alike && others.iter().all(|(cell, _)| !cell.differences.is_empty());
+    // Where the headline ties, what doesn't is the news.
+    let elsewhere = || {
+        let moved: IndexSet<String> = others
+            .iter()
+            .flat_map(|(cell, _)| &cell.differences)
+            .filter(|each| each.has_moved())
+            .map(|each| heading(&each.answer))
+            .collect();
+        let is_tie = are_compared && others.iter().all(|each| change(each).is_none()) && !moved.is_empty();
+        if is_tie { format!(" They differ in {}.", listed(moved.iter().take(4), "and")) } else { String::new() }
+    };
     if others.is_empty() {
         format!("Only one of these is allowed. {what} is {}.", said(first))
     } else if are_compared && all.len() <= NAMED {
-        format!("{what} is {}; {}.", said(first), listed(others.iter().map(moved), "and"))
+        format!("{what} is {}; {}.", said(first), listed(others.iter().map(moved), "and")) + &elsewhere()
     } else if are_compared && others.iter().all(|each| change(each).is_none()) {
-        format!("{what} is {}, and all the others tie with it.", said(first))
+        format!("{what} is {}, and all the others tie with it on that.", said(first)) + &elsewhere()
     } else {
         let (lowest, highest) = (all.iter().min_by(order), all.iter().rev().max_by(order));
         format!("{what} runs from {} to {}.", said(lowest.unwrap_or(first)), said(highest.unwrap_or(first)))
@@ -120,13 +132,26 @@ fn by_subject<'a>(answers: impl Iterator<Item = &'a Answer>) -> Vec<&'a Answer> 
     answers.filter(|answer| subjects.insert(&answer.subject)).collect()
 }
 
+fn in_peoples_units(cell: &CellOdds, answer: &Answer) -> String {
+    let Subject::Mean { name, .. } = &answer.subject else { return figures::answer(answer) };
+    let metric = cell.odds.as_ref().ok().and_then(|odds| odds.metric(name));
+    metric
+        .zip(answer.estimate())
+        .map_or_else(|| figures::answer(answer), |(each, mean)| figures::mean_of(mean, &each.metric))
+}
+
 /// The plain sentence, and the results side by side.
 pub fn summary(members: &[&CellOdds], is_one_scenario: bool) -> Document {
     let mut document = Document::default();
     document.add(Block::Lead(lead(members, is_one_scenario).into()));
     let Some((_, first)) = allowed(members).next() else { return document };
     if members.iter().all(|cell| cell.label.varied.len() >= 2) {
-        for like in by_subject([&first.headline()].into_iter().chain(&first.answers)) {
+        let disaster = members.iter().any(|cell| cell.disaster() > 0.0).then(|| {
+            first
+                .figure(&Subject::Ending(Kind::Disaster.name().into()))
+                .or(first.risks().next().map(|risk| risk.chance_of_any()))
+        });
+        for like in by_subject([&first.headline()].into_iter().chain(disaster.iter().flatten()).chain(&first.answers)) {
             for (name, cells) in planes(members) {
                 let caption = [capitalised(&heading(like)), name].into_iter().filter(|part| !part.is_empty());
                 document.table(2, caption.collect::<Vec<_>>().join(": "), matrix(&cells, &like.subject));
@@ -141,7 +166,12 @@ pub fn summary(members: &[&CellOdds], is_one_scenario: bool) -> Document {
     let mut grid = Grid::new([""]).figures(questions.iter().map(|like| heading(like)));
     for (cell, answers) in members.iter().zip(&rows) {
         let figure = |like: &&Answer| {
-            answers.iter().find(|answer| answer.subject == like.subject).map(figures::answer).unwrap_or_default().into()
+            answers
+                .iter()
+                .find(|answer| answer.subject == like.subject)
+                .map(|answer| in_peoples_units(cell, answer))
+                .unwrap_or_default()
+                .into()
         };
         let figures: Vec<Text> = if answers.is_empty() {
             vec![Text::toned("not allowed", Tone::Faint)]
@@ -216,7 +246,16 @@ fn differences_among(members: &[&CellOdds], is_one_scenario: bool) -> Document {
         };
         grid.row([name(cell, members, is_one_scenario).into()].into_iter().chain(shown.iter().map(moved)));
     }
+    if grid.columns.len() > 7 && grid.rows.len() < 6 {
+        grid = grid.turned();
+    }
     document.table(2, format!("Difference from {} (chances in points)", name(first, members, is_one_scenario)), grid);
+    let main: Vec<Subject> =
+        first.odds.iter().flat_map(|odds| odds.compared(&[])).map(|figure| figure.subject).collect();
+    let tied: Vec<&Answer> = tied
+        .into_iter()
+        .filter(|like| main.contains(&like.subject) || matches!(like.subject, Subject::Ending(_)))
+        .collect();
     if !tied.is_empty() {
         document.note(format!(
             "A tie throughout: {}.",

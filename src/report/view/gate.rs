@@ -28,7 +28,7 @@ pub struct Finding {
 }
 
 /// The claim, and what was found.
-fn found(check: &CheckResult) -> String {
+pub fn found(check: &CheckResult) -> String {
     let basis = check.basis.trials().map_or("exact".into(), |trials| counted(trials as usize, "simulated trial"));
     let basis = [vec![basis], super::in_force::play(check.played.as_ref())].concat().join(", ");
     match &check.checked {
@@ -115,31 +115,39 @@ pub fn findings(gate: &Gate) -> Vec<Finding> {
 /// One sentence, with no text of the user's in it.
 pub fn summary(gate: &Gate) -> String {
     let decided = gate.checks.iter().filter(|check| check.status != Status::NotAllowed).count();
-    let mut parts = Vec::new();
+    // Each with whether it is a reason to fail.
+    let mut parts: Vec<(bool, String)> = Vec::new();
+    let simulated = match gate.checks.iter().filter(|check| check.basis.trials().is_some()).count() {
+        0 => String::new(),
+        some => format!(" ({some} simulated)"),
+    };
     match gate.checks.iter().filter(|check| check.status.fails()).count() {
         _ if decided == 0 => {}
-        0 => parts.push(format!("{} passed", counted(decided, "check"))),
-        failed => parts.push(format!("{failed} of {} failed", counted(decided, "check"))),
-    }
-    let simulated = gate.checks.iter().filter(|check| check.basis.trials().is_some()).count();
-    if let Some(part) = parts.last_mut().filter(|_| simulated > 0) {
-        *part += &format!(" ({simulated} simulated)");
+        0 => parts.push((false, format!("{} passed{simulated}", counted(decided, "check")))),
+        failed => parts.push((true, format!("{failed} of {} failed{simulated}", counted(decided, "check")))),
     }
     let skipped = gate.checks.len() - decided;
-    parts.extend((skipped > 0).then(|| format!("{skipped} skipped as not allowed")));
+    parts.extend((skipped > 0).then(|| (false, format!("{skipped} skipped as not allowed"))));
     if let Some(drift) = &gate.drift {
         parts.push(match drift.drifted.len() {
-            0 => format!("nothing drifted in {}", counted(drift.compared.len(), "result")),
-            figures => format!("{} drifted", counted(figures, "figure")),
+            0 => (false, format!("nothing drifted in {}", counted(drift.compared.len(), "result"))),
+            figures => (true, format!("{} drifted", counted(figures, "figure"))),
         });
-        parts.extend((!drift.gone.is_empty()).then(|| format!("{} gone", counted(drift.gone.len(), "result"))));
-        parts.extend((!drift.new.is_empty()).then(|| counted(drift.new.len(), "new result")));
+        parts.extend((!drift.gone.is_empty()).then(|| (true, format!("{} gone", counted(drift.gone.len(), "result")))));
+        parts.extend((!drift.new.is_empty()).then(|| (false, counted(drift.new.len(), "new result"))));
     }
     parts.extend(
-        (!gate.errors.is_empty()).then(|| format!("{} could not be checked", counted(gate.errors.len(), "file"))),
+        (!gate.errors.is_empty())
+            .then(|| (true, format!("{} could not be checked", counted(gate.errors.len(), "file")))),
     );
-    let detail = if parts.is_empty() { "there were no claims to check".into() } else { listed(parts, "and") };
-    format!("{}: {detail}.", if gate.passes() { "Passed" } else { "Failed" })
+    let [reasons, rest] =
+        [true, false].map(|fails| listed(parts.iter().filter(|part| part.0 == fails).map(|part| &part.1), "and"));
+    match (gate.passes(), rest.is_empty()) {
+        (true, true) => "Passed: there were no claims to check.".into(),
+        (true, false) => format!("Passed: {rest}."),
+        (false, true) => format!("Failed: {reasons}."),
+        (false, false) => format!("Failed: {reasons}. Apart from that, {rest}."),
+    }
 }
 
 pub fn checks_table<'a>(checks: impl Iterator<Item = &'a CheckResult>, with_titles: bool) -> Grid {

@@ -11,6 +11,7 @@ pub struct InForce {
     /// Each house rule and each change to a table, in a few words.
     homebrew: Vec<String>,
     play: Vec<String>,
+    crafter: Option<String>,
 }
 
 /// How decisions were made, as it ends a sentence: "by habit".
@@ -63,12 +64,14 @@ impl InForce {
             series: setup.series_values.clone(),
             rulings: setup.rulings.clone(),
             play: play(played),
+            crafter: setup.crafter.clone(),
             homebrew: rules.chain(table_changes(setup)).collect(),
         }
     }
 
     pub fn document(&self) -> Document {
         let mut document = Document::default();
+        document.add(Block::Facts("Crafter", self.crafter.iter().cloned().collect()));
         document.add(Block::Facts("Play", self.play.clone()));
         document.add(Block::Facts("Series", pairs(&self.series).collect()));
         document.add(Block::Facts("Rulings", pairs(&self.rulings).collect()));
@@ -78,7 +81,10 @@ impl InForce {
 
     /// Each in a few words.
     pub fn items(&self) -> Vec<String> {
-        pairs(&self.series).chain(pairs(&self.rulings)).chain(self.homebrew.iter().chain(&self.play).cloned()).collect()
+        pairs(&self.series)
+            .chain(pairs(&self.rulings))
+            .chain(self.homebrew.iter().chain(&self.play).chain(&self.crafter).cloned())
+            .collect()
     }
 
     /// What these have that the usual ones don't, and then what they lack.

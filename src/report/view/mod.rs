@@ -1,12 +1,15 @@
 //! What each kind of result says, as a [`Document`](super::Document): one plain sentence first, and then its tables.
 
+mod at_least;
 pub mod balance;
 pub mod card;
 pub mod comparison;
 pub mod drift;
 pub mod explain;
 pub mod gate;
+pub mod glance;
 pub mod in_force;
+pub mod judged;
 pub mod odds_charts;
 pub mod plan;
 pub mod sensitivity;
@@ -14,6 +17,7 @@ pub mod solution;
 pub mod story;
 pub mod sweep_charts;
 pub mod verdicts;
+pub mod whole;
 
 use super::{Document, Text, Tone, figures};
 use crate::analysis::{Answer, Basis, Difference, Results};
@@ -28,7 +32,16 @@ pub fn results(results: &Results) -> Document {
         [only] => card::card(only),
         ref members => comparison::comparison(members, group.is_one_scenario),
     };
-    results.comparisons.iter().map(view).collect()
+    let scenarios =
+        results.cells.chunk_by(|a, b| a.path == b.path && a.title == b.title).filter(|_| results.comparisons.len() > 1);
+    let glances: Vec<_> =
+        scenarios.map(|cells| glance::Glance::of_scenario(&cells.iter().collect::<Vec<_>>())).collect();
+    results
+        .comparisons
+        .iter()
+        .map(view)
+        .chain([glance::side_by_side(&glances.iter().map(Vec::as_slice).collect::<Vec<_>>())])
+        .collect()
 }
 
 /// A title with the label of its cell.

@@ -103,6 +103,6 @@ pub fn tornado(result: &Sensitivity) -> Chart {
         name: "sensitivity".into(),
         title: "What each change is worth".into(),
         subtitle: titled(&result.title, &result.label),
-        plot: Plot::Bars { scale, marks: marks.collect(), is_logarithmic: false },
+        plot: Plot::Bars { scale, marks: marks.collect() },
     }
 }

@@ -188,7 +188,7 @@ pub fn chart(solution: &Solution) -> Chart {
             let answers = || ranked.iter().filter_map(|(candidate, found)| Some((candidate, found.answers().last()?)));
             let marks = answers().filter_map(|(candidate, answer)| mark(candidate, answer)).take(MOST_ROWS).collect();
             let scale = answers().next().map_or(Scale::amount(""), |(_, answer)| scale_of(answer));
-            ("The best choices", Plot::Bars { scale, marks, is_logarithmic: false })
+            ("The best choices", Plot::Bars { scale, marks })
         }
     };
     let subtitle = format!("{} · {}", solution.keys.join(", "), titled(&solution.title, &solution.label));

@@ -8,6 +8,7 @@ use crate::analysis::{Answer, CellOdds, Odds};
 use crate::games::Value;
 
 use crate::report::chart::{Chart, Curve, Mark, Plot, Scale};
+use crate::report::units::{key_in_words, label_in_words};
 use crate::report::{Tone, figures};
 use crate::words::capitalised;
 
@@ -35,7 +36,24 @@ pub fn charts(members: &[&CellOdds]) -> Vec<Chart> {
         let mut differences = members.iter().flat_map(|cell| &cell.differences);
         *index == 0 || differences.any(|each| each.answer.subject == answer.subject && each.has_moved())
     };
-    let questions = figures.iter().find(|answers| !answers.is_empty()).into_iter().flatten().enumerate().filter(moves);
+    let varies = |(_, like): &(usize, &Answer)| {
+        let values =
+            figures.iter().flatten().filter(|answer| answer.subject == like.subject).filter_map(Answer::estimate);
+        let (low, high) = values
+            .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), each| (low.min(each.value), high.max(each.value)));
+        high - low > 0.02 * high.abs().max(if like.is_chance() { 0.25 } else { 0.0 })
+    };
+    // Two or three bars say no more than the table above them.
+    let is_worth_drawing = members.len() > 3 || !members[0].label.varied.is_empty() && members.len() > 2;
+    let questions = figures
+        .iter()
+        .find(|answers| !answers.is_empty() && is_worth_drawing)
+        .into_iter()
+        .flatten()
+        .enumerate()
+        .filter(moves)
+        .filter(varies)
+        .take(4);
     let chart = |(index, like): (usize, &Answer)| {
         let answers = figures.iter().map(|answers| answers.iter().find(|answer| answer.subject == like.subject));
         let scale = super::scale_of(like);
@@ -53,16 +71,17 @@ fn plot(members: &[&CellOdds], answers: Vec<Option<&Answer>>, scale: Scale) -> (
     };
     let (Some(key), Some(numbers)) = (key, members.iter().map(|cell| number(cell)).collect::<Option<Vec<f64>>>())
     else {
-        let label =
-            |cell: &CellOdds| if cell.label.name().is_empty() { varied(cell, 0) } else { cell.label.to_string() };
+        let label = |cell: &CellOdds| {
+            if cell.label.name().is_empty() {
+                crate::words::spoken(&varied(cell, 0))
+            } else {
+                label_in_words(&cell.label)
+            }
+        };
         let marks =
             members.iter().zip(answers).take(MOST_BARS).map(|(cell, answer)| mark(label(cell), answer)).collect();
-        let title = format!("{} by {}", scale.title, key.map_or("variant", String::as_str));
-        return (
-            title,
-            first_of(MOST_BARS, members.len(), &members[0].title),
-            Plot::Bars { scale, marks, is_logarithmic: false },
-        );
+        let title = format!("{} by {}", scale.title, key.map_or("variant".into(), |key| key_in_words(key)));
+        return (title, first_of(MOST_BARS, members.len(), &members[0].title), Plot::Bars { scale, marks });
     };
     let mut curves: IndexMap<String, Vec<(f64, Option<f64>)>> = IndexMap::new();
     for ((cell, answer), at) in members.iter().zip(answers).zip(numbers) {
@@ -75,15 +94,16 @@ fn plot(members: &[&CellOdds], answers: Vec<Option<&Answer>>, scale: Scale) -> (
     let subtitle = first_of(MOST_CURVES, curves.len(), &members[0].title);
     let curves = curves.into_iter().take(MOST_CURVES).map(|(name, points)| Curve { name, points }).collect();
     (
-        format!("{} by {key}", scale.title),
+        format!("{} by {}", scale.title, key_in_words(key)),
         subtitle,
-        Plot::Curves { x: Scale::amount(key), y: scale, curves, steps: false },
+        Plot::Curves { x: Scale::amount(capitalised(&key_in_words(key))), y: scale, curves, steps: false },
     )
 }
 
 fn heat_maps(members: &[&CellOdds]) -> Vec<Chart> {
     let chart = |(index, (name, cells)): (usize, (&String, &Vec<&CellOdds>))| {
         let (down, across, rows) = rows_of(cells);
+        let [down, across] = [down, across].map(key_in_words);
         let like = cells.iter().find_map(|cell| cell.odds.as_ref().ok()).map(Odds::headline);
         let mark = |cell: &&CellOdds| {
             let headline = cell.odds.as_ref().ok().and_then(|odds| odds.figure(&like.as_ref()?.subject));
@@ -99,7 +119,12 @@ fn heat_maps(members: &[&CellOdds]) -> Vec<Chart> {
             name: format!("sweep-{}", index + 1),
             title: format!("{} by {down} and {across}", capitalised(&like.as_ref().map_or("success".into(), heading))),
             subtitle: if name.is_empty() { cells[0].title.clone() } else { format!("{name} · {}", cells[0].title) },
-            plot: Plot::HeatMap { x: across.to_owned(), y: down.to_owned(), rows },
+            plot: Plot::HeatMap {
+                x: capitalised(&across),
+                y: capitalised(&down),
+                rows,
+                is_whole: like.as_ref().is_none_or(Answer::is_chance),
+            },
         }
     };
     planes(members).iter().take(MOST_MAPS).enumerate().map(chart).collect()

@@ -1,0 +1,98 @@
+//! One scenario in full, as the report and the live page both show it. Every figure says whose it is.
+
+use super::judged::Judged;
+use super::{at_least, card, comparison, explain, odds_charts, sweep_charts};
+use crate::analysis::{CellOdds, Odds, Results};
+use crate::games::Setup;
+use crate::report::units::label_in_words;
+use crate::report::{Block, Document, figures};
+use crate::scenario::Scenario;
+
+/// A sweep with more results than this has its table folded away, and only its first result in detail.
+pub const SMALL_SWEEP: usize = 24;
+
+/// Up to this many results have their distributions and differences side by side.
+const FEW: usize = 6;
+
+/// What a chart of one result is of.
+pub fn subtitle(cell: &CellOdds) -> String {
+    if cell.label == Default::default() {
+        cell.title.clone()
+    } else {
+        format!("{} · {}", label_in_words(&cell.label), cell.title)
+    }
+}
+
+fn inputs_and_rules(setup: &Setup) -> Document {
+    let mut document = Document::default();
+    document.add(Block::Facts("Inputs", explain::inputs(setup)));
+    document.append(explain::scripts(setup).lowered(1));
+    document
+}
+
+fn one(cell: &CellOdds, odds: &Odds, setup: &Setup) -> Document {
+    let (mut document, charted) = (card::summary(odds), card::varying(odds));
+    document.add(Block::Charts(odds_charts::charts(odds, &charted[..charted.len().min(6)], &subtitle(cell), 3)));
+    document.append(at_least::of_one(odds));
+    document.add(Block::Facts("Also", card::amounts(odds, setup, &charted)));
+    document.append(card::rules(odds, setup));
+    document.add(Block::Details("Every figure".into(), odds_charts::all_metrics(odds)));
+    document.add(Block::Details("The inputs and rules".into(), inputs_and_rules(setup)));
+    document
+}
+
+fn several(members: &[&CellOdds], allowed: &[(&CellOdds, &Odds, &Setup)]) -> Document {
+    let mut document = comparison::summary(members, true).lowered(1);
+    let (grids, mut charts) = (Document(document.0.split_off(1)), sweep_charts::charts(members));
+    let named: Vec<(String, &Odds)> =
+        allowed.iter().map(|(cell, odds, _)| (label_in_words(&cell.label), *odds)).collect();
+    let differences: Document =
+        [comparison::differences(members, true), comparison::refusals(members)].into_iter().collect();
+    if members.len() <= FEW {
+        charts.extend(odds_charts::overlaid(&named, &members[0].title));
+        document.append(grids);
+        document.add(Block::Charts(charts));
+        document.append(at_least::of_several(&named));
+    } else if members.len() <= SMALL_SWEEP {
+        document.append(grids);
+        document.add(Block::Charts(charts));
+    } else {
+        document.0.extend([Block::Charts(charts), Block::Details("Every result".into(), grids)]);
+    }
+    document.append(comparison::shared_rules(members, true));
+    document.add(Block::Details("How they differ".into(), differences.lowered(1)));
+    let detail = |(cell, odds, setup): &(&CellOdds, &Odds, &Setup)| {
+        let parts = [
+            card::summary(odds),
+            at_least::of_one(odds),
+            card::rules(odds, setup),
+            odds_charts::all_metrics(odds),
+            inputs_and_rules(setup),
+        ];
+        Block::Details(format!("In detail: {}", label_in_words(&cell.label)), parts.into_iter().collect())
+    };
+    let mut details: Vec<Block> =
+        allowed.iter().take(if members.len() <= SMALL_SWEEP { SMALL_SWEEP } else { 1 }).map(detail).collect();
+    if details.len() > FEW {
+        details = vec![Block::Details("Each one in detail".into(), Document(details))];
+    }
+    document.0.extend(details);
+    document
+}
+
+pub fn scenario(scenario: &Scenario, results: &Results, judged: &Judged) -> Document {
+    let members: Vec<&CellOdds> = results.cells.iter().collect();
+    let allowed: Vec<_> =
+        members.iter().filter_map(|cell| Some((*cell, cell.odds.as_ref().ok()?, cell.setup.as_ref()?))).collect();
+    let mut document = Document::default();
+    scenario.description.iter().for_each(|description| document.paragraph(description));
+    document.note(format!("{} · {}", scenario.attempt(), figures::basis(comparison::basis(&members))));
+    document.append(judged.verdicts.clone());
+    document.append(match allowed[..] {
+        [] => [comparison::summary(&members, true), comparison::refusals(&members).lowered(1)].into_iter().collect(),
+        [(cell, odds, setup)] if members.len() == 1 => one(cell, odds, setup),
+        _ => several(&members, &allowed),
+    });
+    document.append(judged.details.clone());
+    document
+}
