@@ -88,7 +88,7 @@ fn beside_itself() {
     }
     for (what, workloads) in [
         ("shadowrun with a house rule", ["shadowrun-house-rule", "shadowrun"]),
-        ("exalted as a custom procedure", ["exalted-custom", "exalted"]),
+        ("exalted as a game in a file", ["exalted-custom", "exalted"]),
     ] {
         let times = best(9, || workloads.map(|workload| simulating(workload, TRIALS, "")));
         row(&format!("1M trials of {what}"), "the built-in", times);

@@ -200,7 +200,7 @@ fn a_link_restores_the_scenario() {
     browser.click("#form details:last-of-type summary");
     browser.type_in("series/attempts", "2");
     browser.visit(browser.script("location.href").as_str().unwrap());
-    assert_says(&browser.text("#answer"), &["within 2 attempts", "98.44%"]);
+    assert_says(&browser.text("#answer"), &["from 2 attempts", "98.44%"]);
     assert_eq!(browser.script("document.getElementById('inputs/skill_die').value"), "12");
 }
 
@@ -239,7 +239,7 @@ fn a_scenario_prints_as_one_card_that_can_be_read() {
         ("homebrew/hair-trigger/index.html", ["is fair against contact", "39.8%"]),
         ("index.html#s-shadowrun-fireball", ["Success: 71%", "If it works"]),
     ] {
-        browser.visit(&format!("file://{}", browser.folder.path(&format!("out/{page}")).display()));
+        browser.send("/url", json!({ "url": format!("file://{}", browser.folder.path(&format!("out/{page}")).display()) }));
         let text = browser.script("document.body.innerText");
         assert_says(text.as_str().unwrap(), &words);
         assert!(!text.as_str().unwrap().contains("What needs attention"));
