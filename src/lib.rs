@@ -53,16 +53,22 @@
 //!
 //! The manual, in the `docs` folder, describes scenario files and each game.
 
+// Some of what the views and analyses offer is used only by the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod analysis;
+#[cfg(feature = "cli")]
 mod cli;
 mod dice;
 mod engine;
 mod games;
 mod limits;
+mod page;
 mod problem;
 mod procedure;
 mod report;
 mod scenario;
+#[cfg(feature = "serve")]
 mod serve;
 mod words;
 
@@ -70,9 +76,11 @@ pub use analysis::{
     Answer, Basis, CellOdds, Difference, Direction, Distribution, Estimate, Line, Method, MetricOdds, Odds, Options,
     OutcomeOdds, Progress, Results, Story,
 };
+#[cfg(feature = "cli")]
 pub use cli::main;
 pub use engine::simulate::InstructionSet;
 pub use games::{Value, Values};
+pub use page::Page;
 pub use problem::{Error, Place, Problem, Result, Source};
 pub use procedure::{Better, Kind, Metric, Outcome, Played, Role, Sheet, SheetLine, Style};
-pub use scenario::{Assignment, Label, Loader, Scenario};
+pub use scenario::{Assignment, Files, Folder, Label, Loader, Scenario};

@@ -56,7 +56,7 @@ pub const OPTIONS: u32 = 100_000;
 /// The attempts that `roll --until` plays in search of an ending.
 pub const ROLLS_SEARCHED: u64 = 1_000_000;
 /// The size of one request to the live page.
-pub const PAGE_BYTES: usize = 256 << 10;
+pub const PAGE_BYTES: usize = 5 << 20;
 /// The cells of a sweep on the live page.
 pub const PAGE_CELLS: usize = 400;
 /// How long the live page works on one request.

@@ -64,12 +64,14 @@ pub struct Problem {
     pub input: Option<String>,
     /// Whether the scenario is well written but its game doesn't allow it. A sweep carries on past these.
     pub is_refusal: bool,
+    /// What the live page says in place of a cause and a remedy that speak of files or commands.
+    pub(crate) on_the_page: Option<Box<str>>,
 }
 
 impl Problem {
     /// A problem with no place or remedy yet.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), remedy: None, place: None, input: None, is_refusal: false }
+        Self { message: message.into(), remedy: None, place: None, input: None, is_refusal: false, on_the_page: None }
     }
 
     /// A choice for this input that the game's rules don't allow.
@@ -80,6 +82,10 @@ impl Problem {
     /// Adds the remedy.
     pub fn remedy(self, remedy: impl Into<String>) -> Self {
         Self { remedy: Some(remedy.into()), ..self }
+    }
+
+    pub(crate) fn on_the_page(self, words: impl Into<Box<str>>) -> Self {
+        Self { on_the_page: Some(words.into()), ..self }
     }
 
     /// Adds the place, unless a closer one is known.

@@ -21,7 +21,7 @@ impl Progress for Deadline {
 /// Loads it, and runs it through all three engines and each format. An error is fine, and a panic is not.
 pub fn exercise(text: &str, questions: &[&str]) {
     // No file is inside a folder that doesn't exist, so `extends` reads nothing.
-    let loader = Loader { root: Some("no such folder".into()), ..Loader::default() };
+    let loader = Loader { files: Some(std::sync::Arc::new(std::collections::BTreeMap::new())), ..Loader::default() };
     let scenarios = match loader.text(text) {
         Ok(scenario) => [scenario],
         Err(error) => return assert!(!error.to_string().is_empty()),

@@ -80,12 +80,12 @@ impl Page {
     /// Both requests that a change in the browser makes: the form, then the odds and charts.
     pub fn change(&self, scenario: &str) {
         let draft = serde_json::json!({ "text": scenario });
-        for (path, body) in [
-            ("form", serde_json::json!({ "draft": draft })),
-            ("answer", serde_json::json!({ "draft": draft, "want": "odds" })),
+        for action in [
+            serde_json::json!({ "edit": { "draft": draft } }),
+            serde_json::json!({ "answer": { "draft": draft, "want": { "odds": null } } }),
         ] {
-            let url = format!("{}/{path}", self.url.trim_end_matches('/'));
-            self.client.post(url).send_json(body).unwrap().body_mut().read_to_string().unwrap();
+            let reply = self.client.post(format!("{}ask", self.url)).send_json(serde_json::json!({ "action": action }));
+            assert!(!reply.unwrap().body_mut().read_to_string().unwrap().contains("\"plainly\""));
         }
     }
 }

@@ -40,7 +40,7 @@ pub use odds::{Basis, MetricOdds, Odds, OutcomeOdds, Pairs};
 pub use options::{Method, Options, Progress};
 pub(crate) use results::like_with_like;
 pub use results::{CellOdds, Comparison, EVERY_METRIC, Results};
-pub use sensitivity::{Change, Sensitivity, sensitivity};
+pub use sensitivity::{Change, Sensitivity, Setting, sensitivity};
 pub use solve::{Candidate, Found, Goal, Solution, solve};
 pub use story::{Line, Story, fresh_seed, tell};
 

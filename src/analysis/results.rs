@@ -167,6 +167,17 @@ impl Odds {
         others.map(MetricOdds::mean_shown).filter(|mean| !main.contains(&mean.subject)).collect()
     }
 
+    /// How these differ from some others, on each of the main figures that both have.
+    pub(crate) fn differences_from(&self, earlier: &Self) -> Vec<(Answer, Difference)> {
+        let (ours, theirs) = (self.compared(&[]), earlier.compared(&[]));
+        let confidence = Confidence::for_all(ours.len());
+        let against = |answer: Answer| {
+            let first = theirs.iter().find(|first| first.subject == answer.subject)?;
+            Some((first.clone(), Difference::between(answer, first, confidence)))
+        };
+        ours.into_iter().filter_map(against).collect()
+    }
+
     /// The one of the figures that results are compared on that has this subject.
     pub(crate) fn figure(&self, subject: &Subject) -> Option<Answer> {
         self.compared(&[]).into_iter().find(|figure| figure.subject == *subject)

@@ -9,11 +9,35 @@ use crate::procedure::Played;
 use crate::procedure::language::Asked;
 use crate::scenario::{Cell, Key, Label, Scenario};
 
+/// A setting, or a part of one that is a list. It is written as `magic`, `rulings.decay` or `effects[1].amount`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Setting {
+    pub key: Key,
+    /// The entry of the list, counted from 1.
+    pub entry: Option<usize>,
+    /// The key within that entry.
+    pub part: Option<String>,
+    pub is_die: bool,
+}
+
+impl std::fmt::Display for Setting {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}", self.key)?;
+        self.entry.iter().try_for_each(|entry| write!(f, "[{entry}]"))?;
+        self.part.iter().try_for_each(|part| write!(f, ".{part}"))
+    }
+}
+
+impl serde::Serialize for Setting {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 /// One setting changed, and what that does.
 #[derive(Debug, Clone)]
 pub struct Change {
-    /// The setting, such as `magic`, `rulings.decay` or `effects[1].amount`.
-    pub key: String,
+    pub key: Setting,
     pub group: Group,
     pub from: Value,
     pub to: Value,
@@ -40,12 +64,14 @@ pub struct Sensitivity {
     /// By group, and within each the largest effect first.
     pub changes: Vec<Change>,
     /// The changes that the rules refuse: the setting, its value and the reason.
-    pub refused: Vec<(String, Value, String)>,
+    pub refused: Vec<(Setting, Value, String)>,
 }
 
 /// A value next to the present one: where within it they differ, how, and the whole new value.
 struct Neighbour {
-    within: String,
+    entry: Option<usize>,
+    part: Option<String>,
+    is_die: bool,
     from: Value,
     to: Value,
     whole: Value,
@@ -73,11 +99,7 @@ fn neighbours(shape: &Shape, value: &Value, tables: &Tables) -> Vec<Neighbour> {
                 within.extend(neighbours(of, entry, tables).into_iter().map(|inner| {
                     let mut entries = entries.clone();
                     entries[index] = inner.whole;
-                    Neighbour {
-                        within: format!("[{}]{}", index + 1, inner.within),
-                        whole: Value::List(entries),
-                        ..inner
-                    }
+                    Neighbour { entry: Some(index + 1), whole: Value::List(entries), ..inner }
                 }));
             }
             let first = matches!(of, Shape::Die).then_some(Value::Number(6));
@@ -93,14 +115,15 @@ fn neighbours(shape: &Shape, value: &Value, tables: &Tables) -> Vec<Neighbour> {
                 within.extend(inner.into_iter().filter(|_| (field.matters)(values)).map(|inner| {
                     let mut values = values.clone();
                     values.0.insert(field.name.to_string(), inner.whole);
-                    Neighbour { within: format!(".{}", field.name), whole: Value::Record(values), ..inner }
+                    Neighbour { part: Some(field.name.to_string()), whole: Value::Record(values), ..inner }
                 }));
             }
             Vec::new()
         }
         _ => shape.options(tables).into_iter().filter(|other| other != value).collect(),
     };
-    let whole = |to: Value| Neighbour { within: String::new(), from: value.clone(), whole: to.clone(), to };
+    let is_die = matches!(shape, Shape::Die);
+    let whole = |to: Value| Neighbour { entry: None, part: None, is_die, from: value.clone(), whole: to.clone(), to };
     others.into_iter().map(whole).chain(within).collect()
 }
 
@@ -143,8 +166,8 @@ fn of_cell(scenario: &Scenario, cell: &Cell, question: Option<&Asked>, options: 
     let played = Played::among([&odds.played].into_iter().chain(tried.iter().flatten().map(|(_, odds)| &odds.played)));
     let (base, mut basis) = (odds.answers.remove(0), odds.basis);
     let (mut changes, mut refused) = (Vec::new(), Vec::new());
-    for ((key, group, Neighbour { within, from, to, .. }), result) in candidates.into_iter().zip(tried) {
-        let key = format!("{key}{within}");
+    for ((key, group, Neighbour { entry, part, is_die, from, to, .. }), result) in candidates.into_iter().zip(tried) {
+        let key = Setting { key, entry, part, is_die };
         match result {
             Ok((_, mut odds)) => {
                 basis = basis.with(odds.basis);

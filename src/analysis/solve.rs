@@ -9,7 +9,7 @@ use crate::games::{Shape, Value};
 use crate::problem::{Place, Problem, Result};
 use crate::procedure::language::{Asked, Claim};
 use crate::procedure::{Better, Played};
-use crate::scenario::{Cell, Key, Label, Scenario, spread_values};
+use crate::scenario::{Cell, Key, Label, Scenario, Typed, spread_values};
 
 /// A number with more legal values than this is searched, and not tried at every one.
 const WIDEST: u32 = 100;
@@ -117,8 +117,8 @@ enum Domain {
 }
 
 fn legal_values(cell: &Cell, key: &Key) -> Result<Domain> {
-    let (tables, settings) = cell.draft();
-    let present = settings.into_iter().find(|(own, _)| own == key).map(|(_, value)| value);
+    let Typed { tables, mut values } = cell.typed();
+    let present = values.swap_remove(key);
     let field = key.field(cell.attempt());
     let present = present.or(field.and_then(|field| field.default()));
     let (shape, present) = match key.path()[..] {

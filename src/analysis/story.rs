@@ -86,15 +86,15 @@ struct Made<'a> {
 }
 
 /// Tells the decisions that are made between one roll and the next: each that took something, or that none did.
-fn choice_lines(made: &[Made], aim: Option<&Asked>) -> Vec<String> {
+fn choice_lines(made: &[Made], aim: Option<&Asked>, procedure: &Procedure) -> Vec<String> {
     let sign = if aim.is_some_and(|aim| aim.better == Some(Better::Less)) { -1.0 } else { 1.0 };
     let odds = |made: &Made, instead: i32| {
         let (aim, after) = (aim?, |option: i32| made.prospects.get((option - made.lowest) as usize));
         let said =
             |value: &f64| if aim.is_a_chance() { format!("{:.1}%", value * 100.0) } else { format!("{value:.2}") };
         Some(format!(
-            ", for {} {} ({}: {})",
-            aim.text(),
+            ", making the {} {} ({}: {})",
+            procedure.subject_of(aim),
             said(after(made.taken)?),
             made.decision.taking(instead),
             said(after(instead)?)
@@ -122,8 +122,8 @@ fn lines(procedure: &Procedure, best: Option<&(Best, Asked)>, trial: &Trial) -> 
     let (mut lines, mut attempts) = (Vec::<Line>::new(), 0);
     // The scenes that are open, and whether each has a heading. A step inside a step needs none.
     let mut open: Vec<(&Scene, bool)> = Vec::new();
-    let (mut changes, mut has_started): (Vec<(&str, i32)>, bool) = (Vec::new(), false);
-    let mut made: Vec<Made> = Vec::new();
+    let (mut changes, mut has_started): (Vec<(&str, i32, bool)>, bool) = (Vec::new(), false);
+    let (mut made, mut has_rolled) = (Vec::<Made>::new(), false);
     for event in trial.events.iter().map(Some).chain([None]) {
         if let Some(Event::Chose { point, options, taken, values }) = event {
             let prospects = best.and_then(|(best, _)| best.prospects(*point, values)).unwrap_or_default();
@@ -137,25 +137,30 @@ fn lines(procedure: &Procedure, best: Option<&(Best, Asked)>, trial: &Trial) -> 
                 continue;
             }
         }
-        if let Some(Event::Changed(var, value)) = event {
+        if let Some(Event::Set { var, value, is_idle }) = event {
             if let Some(name) = procedure.variables[var.index()].as_deref().filter(|_| has_started) {
-                changes.retain(|(earlier, _)| *earlier != name);
-                changes.push((name, *value));
+                let was_told = changes.extract_if(.., |(earlier, ..)| *earlier == name).any(|(.., was_idle)| !was_idle);
+                changes.push((name, *value, *is_idle && !was_told));
             }
             continue;
         }
         let depth = open.iter().filter(|(_, has_heading)| *has_heading).count();
         let mut say = |text: String, is_heading: bool| lines.push(Line { depth, is_heading, text });
         if !matches!(event, Some(Event::Chose { .. })) {
-            choice_lines(&std::mem::take(&mut made), best.map(|(_, aim)| aim))
+            choice_lines(&std::mem::take(&mut made), best.map(|(_, aim)| aim), procedure)
                 .into_iter()
                 .for_each(|line| say(line, false));
         }
+        // What didn't happen is told only where nothing else comes of a roll.
+        if !has_rolled || changes.iter().any(|(.., is_idle)| !is_idle) {
+            changes.retain(|(.., is_idle)| !is_idle);
+        }
+        has_rolled = matches!(event, Some(Event::Rolled { .. }));
         if !changes.is_empty() {
             say(
                 changes
                     .drain(..)
-                    .map(|(name, value)| format!("{} {}", spoken(name), grouped(value)))
+                    .map(|(name, value, _)| format!("{} {}", spoken(name), grouped(value)))
                     .collect::<Vec<_>>()
                     .join(", "),
                 false,

@@ -43,7 +43,7 @@ impl Sources {
         let overrides = overrides.iter().map(|word| Assignment::new(&word.to_string_lossy())).collect::<Result<_>>()?;
         let vary = self.vary.iter().map(|word| Assignment::new(word)).collect::<Result<_>>()?;
         let loaded =
-            Loader { overrides, vary, characters: self.characters.clone(), unfinished, root: None }.sources(&sources);
+            Loader { overrides, vary, characters: self.characters.clone(), unfinished, files: None }.sources(&sources);
         if loaded.is_empty() {
             let remedy = "name a scenario file, a folder that has some, or an attempt; `craftodds new` writes one";
             return Err(Problem::new("there is no scenario here").remedy(remedy).into());

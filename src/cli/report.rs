@@ -54,7 +54,12 @@ impl Report {
         let (options, questions) = (self.engine.options(Method::Simulate)?, questions(&self.ask)?);
         let asks = self.ask.iter().flat_map(|question| ["--ask".to_owned(), question.clone()]);
         let arguments: Vec<String> = self.sources.changes().into_iter().chain(asks).collect();
-        let recipe = Recipe { questions: &questions, options: &options, arguments: &arguments, with_png: self.png };
+        let recipe = Recipe {
+            questions: &questions,
+            options: &options,
+            arguments: &arguments,
+            png: self.png.then_some(crate::report::chart::png),
+        };
         let report = full::Report::new(&self.sources.all(false)?, &recipe)?;
         drop(options);
 

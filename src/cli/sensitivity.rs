@@ -48,10 +48,11 @@ impl Sensitivity {
         drop(options);
         self.format.print(
             &results[..],
-            |all| all.iter().map(view::sensitivity).collect(),
+            |all| all.iter().map(|each| view::sensitivity(each, view::Voice::Keys)).collect(),
             json::sensitivity,
             csv::sensitivity,
         )?;
-        write_charts(self.chart.as_deref(), results.iter().map(view::tornado)).map(|()| Exit::Fine)
+        write_charts(self.chart.as_deref(), results.iter().map(|each| view::tornado(each, view::Voice::Keys)))
+            .map(|()| Exit::Fine)
     }
 }

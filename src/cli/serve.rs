@@ -39,6 +39,9 @@ impl Serve {
         };
         output::print(&format!("{}\n", server.url()))?;
         output::tell("Open that address in a browser. Ctrl-C stops the page.");
+        for url in server.network_urls() {
+            output::tell(&format!("On a phone on the same network, open {url}"));
+        }
         if !self.no_open {
             // Without a browser to open, the address above is enough.
             open::that_detached(server.url()).ok();

@@ -7,7 +7,7 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use crate::dice::{Dice, Part, Reading, Thrown};
 use crate::limits;
-use crate::procedure::{Cause, Chance, Draw, Fault, Label, OUTCOME, Procedure, Scene, SiteId, Stmt, Var};
+use crate::procedure::{Cause, Chance, Draw, Expr, Fault, Label, OUTCOME, Op, Procedure, Scene, SiteId, Stmt, Var};
 
 /// A longer trial is played to its end, but recorded only this far.
 pub const MOST_EVENTS: usize = 50_000;
@@ -33,8 +33,13 @@ pub enum Event<'a> {
         taken: i32,
         values: Vec<i32>,
     },
-    /// A variable took a new value.
-    Changed(Var, i32),
+    /// A variable was given a value, which may be the one that it had. It is idle if that only says that something
+    /// still hasn't happened.
+    Set {
+        var: Var,
+        value: i32,
+        is_idle: bool,
+    },
 }
 
 /// Fair dice from a seed.
@@ -70,6 +75,22 @@ pub fn play<'a>(procedure: &'a Procedure, throw: &mut dyn FnMut(i32) -> i32, rec
     Ok(player.trial)
 }
 
+/// Whether a 0 from this expression is a result, and not a reset or a total that nothing was added to.
+fn is_worked_out(var: Var, expr: &Expr) -> bool {
+    let mut reads_itself = false;
+    expr.each_var(&mut |read| reads_itself |= read == var);
+    !reads_itself && expr.constant().is_none()
+}
+
+fn is_an_amount(expr: &Expr) -> bool {
+    match expr {
+        Expr::Const(_) | Expr::Binary(Op::Less | Op::AtMost | Op::Equal | Op::Unequal, ..) => false,
+        Expr::Select(parts) => parts[1..].iter().any(is_an_amount),
+        Expr::Binary(_, parts, _) => parts.iter().any(is_an_amount),
+        Expr::Var(_) | Expr::Entry(..) => true,
+    }
+}
+
 struct Player<'a, 'b> {
     trial: Trial<'a>,
     throw: &'b mut dyn FnMut(i32) -> i32,
@@ -98,8 +119,9 @@ impl<'a> Player<'a, '_> {
         match stmt {
             Stmt::Set(var, expr) => {
                 let value = expr.eval(&self.trial.values)?;
-                if std::mem::replace(&mut self.trial.values[var.index()], value) != value {
-                    self.tell(Event::Changed(*var, value));
+                let is_new = std::mem::replace(&mut self.trial.values[var.index()], value) != value;
+                if self.record && (is_new || value != 0 || is_worked_out(*var, expr)) {
+                    self.tell(Event::Set { var: *var, value, is_idle: !is_new && value == 0 && !is_an_amount(expr) });
                 }
             }
             Stmt::Draw(draw) => self.roll(draw)?,

@@ -230,7 +230,7 @@ impl Field {
 /// The keys of `[series]`.
 pub static SERIES: [Field; 7] = [
     Field::number("attempts", 1..=limits::SERIES_ATTEMPTS, "At most this many attempts.").optional(),
-    Field::number("days", 1..=100_000, "Days of downtime.").optional(),
+    Field::number("days", 1..=100_000, "Keep making them for this many days of downtime.").optional(),
     Field::number("hours_a_day", 1..=24, "Working hours in each of those days; by default 12 (assumed).").optional(),
     Field::number("goal", 1..=limits::SERIES_ATTEMPTS, "Stop at this many successes.").optional(),
     Field::new("stop_when", Shape::Text, "Stop once this holds of the totals and of what is carried.").optional(),

@@ -27,7 +27,7 @@ pub use attempt::{Attempt, Game, Rules};
 pub use choices::{Alteration, Choices};
 pub use field::{Fallback, Field, Group, Options, SERIES, Shape};
 pub use scripted::CUSTOM;
-pub use setup::Setup;
+pub use setup::{Crafter, Setup};
 pub use table::{Cell, Column, ColumnKind, Price, Row, Table};
 pub use tables::Tables;
 pub use values::{Value, Values};

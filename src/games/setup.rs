@@ -8,6 +8,20 @@ use crate::procedure::language::{Asked, Script};
 use crate::procedure::{Better, Builder, HouseRule, Metric, Outcome, Play, Procedure, Series};
 use crate::words::suggestion;
 
+/// The character whose inputs a scenario starts from.
+#[derive(Debug, Clone)]
+pub struct Crafter {
+    pub name: String,
+    /// Whether any of those has been given another value.
+    pub is_changed: bool,
+}
+
+impl std::fmt::Display for Crafter {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}{}", self.name, if self.is_changed { ", with changes" } else { "" })
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Setup {
     pub attempt: Arc<Attempt>,
@@ -20,8 +34,7 @@ pub struct Setup {
     pub series_values: Values,
     pub house_rules: Vec<HouseRule>,
     pub play: Play,
-    /// The name of the character whose inputs it starts from.
-    pub crafter: Option<String>,
+    pub crafter: Option<Crafter>,
 
     /// What the scenario's own `[outcomes]` and `[metrics]` declare.
     pub outcomes: Vec<Outcome>,

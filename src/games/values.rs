@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::Field;
-use crate::problem::Result;
+use crate::problem::{Problem, Result};
 use crate::procedure::Expr;
 
 /// The value of an input or a ruling.
@@ -101,8 +101,12 @@ impl Values {
 
     /// An optional input that `reason`, such as "the `time` trigger", can't do without.
     pub(crate) fn needed(&self, field: &Field, reason: &str) -> Result<i32> {
-        let remedy = || format!("add `{}` under [inputs]: {}", field.name, field.help);
-        self.optional(field).ok_or_else(|| field.refused(format!("{reason} needs `{}`", field.name), remedy()))
+        let missing = || {
+            let rule = format!("{reason} needs `{}`", field.name);
+            let remedy = format!("add `{}` under [inputs]: {}", field.name, field.help);
+            Problem::refusal(&field.name, &rule).remedy(remedy).on_the_page(rule).into()
+        };
+        self.optional(field).ok_or_else(missing)
     }
 
     /// Two optional inputs that are given together or not at all.

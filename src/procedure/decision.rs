@@ -54,6 +54,9 @@ pub struct Played {
     pub rules: Vec<String>,
     /// Whether best play was asked for, but was too big to find.
     pub is_too_big: bool,
+    /// What the aim is about.
+    #[serde(skip)]
+    pub(crate) subject: Option<super::Subject>,
 }
 
 impl Played {
@@ -234,7 +237,8 @@ impl Procedure {
         let rules: Vec<String> = self.play.rules.iter().map(|(name, _)| name.clone()).filter(is_made).collect();
         let has_others = self.points.iter().any(|point| rules.iter().all(|name| *name != point.decision.name));
         let style = has_others.then_some(self.play.style);
+        let subject = Some(self.subject_of(aim));
         let aim = (style == Some(Style::Best)).then(|| (aim.text().to_owned(), aim.better.unwrap_or(Better::More)));
-        (!self.points.is_empty()).then_some(Played { style, aim, rules, is_too_big: false })
+        (!self.points.is_empty()).then_some(Played { style, aim, rules, is_too_big: false, subject })
     }
 }

@@ -83,7 +83,7 @@ impl Cause {
             ),
             Self::Endless => (
                 format!("this loop keeps running to the limit of {} rounds", grouped(limits::LOOP_ROUNDS)),
-                "check that it can end; `--trials 10000` shows how often it doesn't",
+                "check that it can end; a run of 10,000 trials shows how often it doesn't",
             ),
             Self::TooBig => (
                 format!(
@@ -94,7 +94,7 @@ impl Cause {
                 "leave out `--exact` to simulate it",
             ),
             Self::Stopped => {
-                ("this was stopped for taking too long".into(), "run it from the command line, which has no time limit")
+                ("this was stopped for taking too long".into(), "try fewer attempts, points or results at once")
             }
             Self::TooManyValues => (
                 format!("a metric is past the limit of {} distinct values", grouped(limits::DISTINCT_VALUES)),

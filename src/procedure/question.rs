@@ -5,6 +5,7 @@ use super::language::{Asked, Combination, Statistic};
 use super::passes::Range;
 use super::{Better, Expr, Operand, Procedure};
 use crate::problem::Result;
+use crate::words::spoken;
 
 /// A pair of numbers read from each finished trial, whose joint distribution an engine finds.
 #[derive(Debug, Clone)]
@@ -46,6 +47,18 @@ pub enum Subject {
     Mean { name: String, if_it_works: bool },
     /// Anything else, in the user's own words.
     Other(String),
+}
+
+impl std::fmt::Display for Subject {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Ending(name) | Self::Any(name) => write!(f, "chance of {}", spoken(name)),
+            Self::Mean { name, if_it_works } => {
+                write!(f, "mean {}{}", spoken(name), if *if_it_works { " if it works" } else { "" })
+            }
+            Self::Other(text) => f.write_str(text),
+        }
+    }
 }
 
 /// A question about one procedure.

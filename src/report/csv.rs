@@ -292,7 +292,12 @@ pub fn sensitivity(all: &[Sensitivity]) -> String {
         sheet.start(&result.title, &result.attempt, &result.label, Some(result.basis));
         sheet.row(vec![Field::default(); 4].into_iter().chain(answer(Some(&result.base))).chain(difference(None)));
         for change in &result.changes {
-            let what = [change.key.as_str().into(), word(change.group), (&change.from).into(), (&change.to).into()];
+            let what = [
+                change.key.to_string().as_str().into(),
+                word(change.group),
+                (&change.from).into(),
+                (&change.to).into(),
+            ];
             sheet.row(
                 what.into_iter()
                     .chain(answer(Some(&change.difference.answer)))
@@ -396,4 +401,9 @@ pub fn plans(all: &[Plan]) -> String {
         }
     }
     sheet.text()
+}
+
+/// With the byte-order mark without which Excel misreads accents.
+pub fn as_a_file(table: &str) -> String {
+    format!("\u{FEFF}{table}")
 }

@@ -7,6 +7,7 @@ pub mod chart;
 pub mod csv;
 mod document;
 mod figures;
+#[cfg(feature = "cli")]
 pub mod files;
 pub mod full;
 pub mod github;
@@ -17,7 +18,7 @@ pub mod markdown;
 pub mod schema;
 pub mod starter;
 pub mod terminal;
-mod units;
+pub mod units;
 pub mod view;
 
 pub use document::{Block, Document, Grid, Link, Text, Tone};

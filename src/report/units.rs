@@ -2,9 +2,10 @@
 
 use super::figures;
 use crate::analysis::{Bin, MetricOdds};
+use crate::games::Value;
 use crate::procedure::{Clock, Metric};
 use crate::scenario::Label;
-use crate::words::{capitalised, grouped, measured, spoken};
+use crate::words::{capitalised, grouped, listed, measured, spoken};
 
 const UNITS: [(f64, &str); 4] = [(365.0 * 1440.0, "years"), (1440.0, "days"), (60.0, "hours"), (1.0, "minutes")];
 
@@ -85,6 +86,17 @@ pub fn key_in_words(key: &str) -> String {
         ["tables", _, ref cell @ ..] => cell.join(" "),
         ref parts => parts.join(" "),
     })
+}
+
+/// A setting's value as it is said: "yes", "d8", "reroll failures".
+pub fn value_in_words(value: &Value, is_die: bool) -> String {
+    match value {
+        Value::Number(sides) if is_die => format!("d{sides}"),
+        Value::Flag(flag) => if *flag { "yes" } else { "no" }.into(),
+        Value::List(entries) if entries.is_empty() => "none".into(),
+        Value::List(entries) => listed(entries.iter().map(|entry| value_in_words(entry, is_die)), "and"),
+        value => spoken(&value.to_string()),
+    }
 }
 
 /// What tells a result from the others, with its keys as they are said: "Novice, willpower days 2".

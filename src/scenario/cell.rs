@@ -3,19 +3,21 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::coerce::free_value;
 use super::extras::{read_metrics, read_outcomes};
 use super::fields::read_fields;
 use super::key::Key;
 use super::layer::{Check, belongs_on_top};
-use super::node::{Item, Map, Node};
+use super::node::{Entry, Item, Map, Node};
 use super::play::read_play;
 use super::series::read_series;
 use super::settings::{Settings, merge_sections};
 use super::tables::read_tables;
 use super::unread::Mentioned;
-use crate::games::{Attempt, Field, SERIES, Setup, Tables, Value, attempts};
+use crate::games::{Attempt, Crafter, Field, SERIES, Setup, Value, attempts};
 use crate::problem::{Place, Problem, Problems, Result};
 use crate::procedure::{HouseRule, Procedure};
+use crate::words::canonical;
 
 /// What tells a cell from the others of its scenario.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -97,6 +99,15 @@ impl Cell {
         Ok(attempt)
     }
 
+    /// The character whose inputs it starts from.
+    pub fn crafter(&self) -> Option<Crafter> {
+        let (name, own) = self.settings.crafter.as_ref()?;
+        let given = section(&self.settings.sections, "inputs");
+        let read = |entry: &Entry| free_value(&entry.value, "").ok().map(|value| canonical(&value.to_string()));
+        let is_changed = own.iter().any(|(name, entry)| given.get(name).is_some_and(|now| read(now) != read(entry)));
+        Some(Crafter { name: name.clone(), is_changed })
+    }
+
     /// Where its attempt was named.
     pub fn place(&self) -> &Place {
         &self.settings.place
@@ -140,7 +151,7 @@ impl Cell {
         Ok(cell)
     }
 
-    fn sections(&self) -> Map {
+    pub(super) fn sections(&self) -> Map {
         let mut sections = self.settings.sections.clone();
         self.changes.iter().for_each(|(key, value)| merge_sections(&mut sections, &key.holding(value.clone())));
         sections
@@ -178,26 +189,6 @@ impl Cell {
         })
     }
 
-    /// Its tables and whichever of its settings can be read, for a form that must show the rest as they are put right.
-    pub fn draft(&self) -> (Tables, Vec<(Key, Value)>) {
-        let (attempt, sections) = (self.attempt(), self.sections());
-        let tables =
-            read_tables(attempt, section(&sections, "tables")).unwrap_or_else(|_| Tables(attempt.tables.clone()));
-        let mut values = Vec::new();
-        for name in ["inputs", "rulings", "series"] {
-            for (key, entry) in section(&sections, name) {
-                let key = Key::new(&format!("{name}.{key}"));
-                let read = key
-                    .field(attempt)
-                    .and_then(|field| super::coerce::value(&entry.value, "", &field.shape, &tables).ok());
-                values.extend(
-                    read.or_else(|| super::coerce::free_value(&entry.value, "").ok()).map(|value| (key, value)),
-                );
-            }
-        }
-        (tables, values)
-    }
-
     fn read(&self, sections: &Map) -> Result<Setup> {
         let Settings { attempt, place, house_rules, .. } = &*self.settings;
         let tables = read_tables(attempt, section(sections, "tables"))?;
@@ -230,7 +221,7 @@ impl Cell {
             series_values: series_values.unwrap_or_default(),
             house_rules: house_rules.clone(),
             play,
-            crafter: self.settings.crafter.clone(),
+            crafter: self.crafter(),
             outcomes,
             metrics,
         })

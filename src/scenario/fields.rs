@@ -51,8 +51,8 @@ pub fn read_fields(
         let remedy = format!(
             "give {them} as `{first} = …`, or `{first}=…` on the command line; `craftodds explain` describes each"
         );
-        problems
-            .add(Problem::new(format!("{names} {verb} missing from {within}")).at(whole).about(first).remedy(remedy));
+        let problem = Problem::new(format!("{names} {verb} missing from {within}")).at(whole).about(first);
+        problems.add(problem.remedy(remedy).on_the_page(format!("{names} must be filled in")));
     }
     problems.check().map(|()| values)
 }

@@ -49,8 +49,7 @@ impl Settings {
     pub fn settle(&mut self) -> Result<()> {
         let rules = match (&self.base.rules, &self.procedure) {
             (Rules::Scripted(_), None) => {
-                let remedy =
-                    "add `procedure = \"\"\"…\"\"\"` above every [table]; `craftodds new custom` writes an example";
+                let remedy = "add `procedure = \"\"\"…\"\"\"` above every [table], as the `custom` example does";
                 let misplaced = self.sections.keys().find_map(|name| section(&self.sections, name).get("procedure"));
                 let place = misplaced.map_or(&self.place, |entry| &entry.key);
                 return Err(Problem::new("a custom attempt needs a `procedure`").at(place).remedy(remedy).into());

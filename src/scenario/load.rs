@@ -18,7 +18,7 @@ use super::node::{Item, Node};
 use super::settings::{Settings, merge_sections};
 use super::sweep::{add_cells, too_many_cells};
 use super::unread::Mentioned;
-use super::{Cell, Label, Scenario, Terms};
+use super::{Cell, Files, Label, Scenario, Terms};
 use crate::games::{Attempt, CUSTOM, attempts};
 use crate::limits;
 use crate::problem::{Place, Problem, Result};
@@ -32,6 +32,7 @@ pub fn find_attempt(name: &str) -> Result<&'static Arc<Attempt>, Problem> {
         let hint = meant.map(|meant| format!("did you mean `{meant}`? ")).unwrap_or_default();
         Problem::new(format!("there is no attempt `{name}`"))
             .remedy(format!("{hint}`craftodds explain` lists the attempts"))
+            .on_the_page(format!("there is no attempt `{name}`; {hint}the menu at the top has them all"))
     })
 }
 
@@ -85,8 +86,8 @@ pub struct Loader {
     pub characters: Vec<PathBuf>,
     /// Whether to take a scenario whose cells can't yet be built, as when a search is to supply an input.
     pub unfinished: bool,
-    /// If given, no file outside this folder is read.
-    pub root: Option<PathBuf>,
+    /// If given, these are the only files that are read, and paths start from their root.
+    pub files: Option<Arc<dyn Files>>,
 }
 
 /// What a file turned out to be.
@@ -127,22 +128,19 @@ impl Loader {
 
     /// A file's one true path, and its text.
     pub(crate) fn read(&self, path: &Path) -> Result<(PathBuf, Place)> {
-        let real = path.canonicalize();
-        let Some(root) = &self.root else {
+        let Some(files) = &self.files else {
             let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-            return Ok((real.unwrap_or_else(|_| path.into()), read_text(&name, File::open(path))?));
+            return Ok((path.canonicalize().unwrap_or_else(|_| path.into()), read_text(&name, File::open(path))?));
         };
         // One message for every failure, so that it tells nothing of what lies outside.
-        let inside = real
-            .ok()
-            .filter(|real| real.is_file() && real.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")));
-        let name = inside.as_ref().and_then(|real| Some(real.strip_prefix(root).ok()?.to_string_lossy().into_owned()));
-        let Some((real, name)) = inside.zip(name) else {
-            return Err(Problem::new("there is no such scenario file in the folder being served")
-                .remedy("name a .toml file inside it")
-                .into());
+        let missing = || {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            Problem::new(format!("there is no such scenario file here as {name}"))
+                .remedy("name a .toml file inside the folder")
+                .on_the_page(format!("this needs the file {name}; open that too"))
         };
-        Ok((real.clone(), read_text(&name, File::open(real))?))
+        let text = files.read(path).ok_or_else(missing)??;
+        Ok((text.source.name.clone().into(), text))
     }
 
     pub(crate) fn file(&self, path: &Path) -> Result<Loaded> {
@@ -316,6 +314,7 @@ impl Loaded {
             Self::Fragment { .. } => {
                 Err(Problem::new(format!("{name} is a fragment: it has a `for` and no `attempt`"))
                     .remedy("name it in a scenario's `extends`, or give it to `--with`")
+                    .on_the_page("this is a character or shared rules, with no `attempt`; choose something to make")
                     .into())
             }
         }

@@ -11,6 +11,7 @@ mod declare;
 mod decode;
 mod extras;
 mod fields;
+mod files;
 mod flatten;
 mod game;
 mod key;
@@ -24,15 +25,18 @@ mod sources;
 mod sweep;
 mod tables;
 mod terms;
+mod typed;
 mod unread;
 mod whole;
 
 pub use audience::Audience;
 pub use cell::{Cell, Label};
 pub use decode::decode;
+pub use files::{Files, Folder, plain};
 pub use key::{Assignment, Key};
 pub use load::{Loaded, Loader, find_attempt};
-pub use sources::scenario_files;
+pub use typed::Typed;
+
 pub use sweep::spread_values;
 pub use terms::Terms;
 pub use whole::Scenario;

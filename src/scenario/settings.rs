@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::book::is_like_another;
+use super::cell::section;
 use super::key::Key;
 use super::layer::{Check, Layer, Rule};
 use super::node::{Item, Map, Node};
@@ -29,8 +30,9 @@ pub struct Settings {
     /// The keys of `balance`, and where it was last given.
     pub balance: Option<(Map, Place)>,
     pub procedure: Option<Script>,
-    /// The title of the last character among the files.
-    pub crafter: Option<String>,
+    /// The title and the inputs of the last character among the files.
+    pub crafter: Option<(String, Map)>,
+    pub set_by_variant: Vec<Key>,
     pub sections: Map,
     /// By canonical name; one with no name has a key that starts with a space, as no canonical name does.
     pub rules: IndexMap<String, Rule>,
@@ -83,6 +85,7 @@ impl Settings {
             balance: None,
             procedure: None,
             crafter: None,
+            set_by_variant: Vec::new(),
             book,
             sections,
             rules,
@@ -140,7 +143,8 @@ impl Settings {
             }
         }
         if layer.audience.is_some() && layer.sections.contains_key("inputs") {
-            self.crafter = layer.title.clone().or(self.crafter.take());
+            let inputs = || section(&sections, "inputs").clone();
+            self.crafter = layer.title.clone().map(|title| (title, inputs())).or(self.crafter.take());
         }
         self.procedure = layer.procedure.clone().or(self.procedure.take());
         Ok(())
@@ -149,6 +153,10 @@ impl Settings {
     /// Adds a variant, with the files that it extends.
     pub fn add_variant(&mut self, name: &str, variant: &Layer) -> Result<()> {
         for layer in variant.beneath.iter().chain([variant]) {
+            for name in layer.sections.keys().filter(|_| self.takes(layer) == Ok(true)).collect::<Vec<_>>() {
+                let keys = section(&layer.sections, name).keys();
+                self.set_by_variant.extend(keys.map(|key| Key::new(&format!("{name}.{key}"))));
+            }
             let owned = |check: &Check| Check { variant: Some(name.to_owned()), ..check.clone() };
             self.add(&Layer { checks: layer.checks.iter().map(owned).collect(), ..layer.clone() })?;
         }

@@ -50,7 +50,7 @@ impl Scenario {
 
     /// Whether it is only a game, which waits for a scenario to give it inputs.
     pub(crate) fn is_only_a_game(&self) -> bool {
-        let given = || self.cells[0].draft().1;
+        let given = || self.cells[0].typed().values;
         let mut required = self.attempt.inputs.iter().filter(|field| field.fallback == Fallback::Required);
         self.is_game && required.any(|field| given().iter().all(|(key, _)| key.input() != Some(&field.name)))
     }

@@ -1,14 +1,6 @@
-//! The live page: a small server with no state of its own.
-//!
-//! The browser holds the scenario as TOML text and sends it with each request. The form, the odds and the charts are
-//! all rendered here, by the same code as the report's. Nothing is written, and nothing outside the folder is read.
+//! Serves the live page over HTTP. Nothing is written, and nothing outside the folder is read.
 
-mod answers;
-mod draft;
-mod edit;
-mod form;
 mod guard;
-mod library;
 mod routes;
 mod work;
 
@@ -16,24 +8,25 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::page::Page;
 use crate::problem::{Problem, Result};
-use library::Library;
+use crate::scenario::Folder;
 
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
-    library: Library,
+    page: Page,
 }
 
 impl Server {
     pub fn bind(folder: &Path, host: IpAddr, port: u16) -> Result<Self> {
-        let library = Library::new(folder)?;
+        let page = Page::new(Arc::new(Folder::new(folder)?));
         let bound = TcpListener::bind((host, port)).and_then(|listener| Ok((listener.local_addr()?, listener)));
         let (address, listener) = bound.map_err(|error| {
             Problem::new(format!("port {port} of {host} can't be opened: {error}"))
                 .remedy("`--port 0` takes a free one")
         })?;
-        Ok(Self { listener, address, library })
+        Ok(Self { listener, address, page })
     }
 
     pub fn url(&self) -> String {
@@ -41,9 +34,18 @@ impl Server {
         format!("http://{}/", SocketAddr::new(host, self.address.port()))
     }
 
+    /// Where other machines on the network can reach it, if it listens on every address.
+    pub fn network_urls(&self) -> Vec<String> {
+        let listening = self.address.ip();
+        let interfaces = if_addrs::get_if_addrs().into_iter().flatten().filter(|_| listening.is_unspecified());
+        let outward = interfaces.filter(|each| each.is_oper_up() && !each.is_loopback() && !each.is_link_local());
+        let addresses = outward.map(|each| each.ip()).filter(|address| address.is_ipv4() || listening.is_ipv6());
+        addresses.map(|address| format!("http://{}/", SocketAddr::new(address, self.address.port()))).collect()
+    }
+
     /// Serves until the process is stopped.
     pub fn run(self) -> Result<()> {
-        let routes = routes::routes(Arc::new(self.library), self.address.ip());
+        let routes = routes::routes(Arc::new(self.page), self.address.ip());
         let serve = async {
             self.listener.set_nonblocking(true)?;
             let listener =

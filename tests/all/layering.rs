@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "limits",
     "words",
     "problem",
@@ -13,6 +13,7 @@ const LAYERS: [&str; 12] = [
     "scenario",
     "analysis",
     "report",
+    "page",
     "serve",
     "cli",
 ];

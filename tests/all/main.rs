@@ -17,6 +17,8 @@ mod layering;
 mod limits;
 mod means;
 mod notation;
+mod page;
+mod page_edits;
 mod play;
 mod properties;
 mod reading;

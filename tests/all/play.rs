@@ -138,7 +138,7 @@ fn the_simulator_and_the_narrator_follow_the_same_policy() {
     for story in (0..40).map(|seed| scenario.roll(seed).unwrap()).filter(|story| story.outcome.name == "success") {
         // A push gains 20/6 and risks a sixth of the gold, so the two tie at 20.
         assert!((20..=25).contains(&story.metrics[1].1), "{story:?}");
-        assert!(story.lines.iter().any(|line| line.text.starts_with("Choice: push, for mean(gold) ")));
+        assert!(story.lines.iter().any(|line| line.text.starts_with("Choice: push, making the mean gold ")));
     }
 }
 
@@ -164,7 +164,7 @@ fn where_every_play_succeeds_points_go_on_saving_time() {
 #[test]
 fn a_result_says_how_points_were_spent() {
     let folder = Folder::with("a.toml", RITUAL);
-    assert_says(&folder.run("run a.toml --exact").ok(), &["Success, with best play: 62%", "highest P(success)"]);
+    assert_says(&folder.run("run a.toml --exact").ok(), &["Success, with best play: 62%", "highest chance of success"]);
     assert_says(&folder.run("run a.toml --exact play.style=habit").ok(), &["Success, by habit: 48%"]);
     assert_says(&folder.run("sensitivity a.toml").ok(), &["best play", "bennies 3 → 4"]);
     assert_eq!(folder.run("run a.toml --exact --format json").json()["results"][0]["play"]["style"], "best");

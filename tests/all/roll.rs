@@ -62,3 +62,13 @@ fn a_search_for_an_ending_gives_up_at_its_limit() {
     output.exits(1);
     folder.run("roll a.toml --until nevr").is_refused(&["did you mean `never`?"]);
 }
+
+#[test]
+fn a_result_is_told_even_when_it_equals_the_last_and_helpers_are_numbered() {
+    let folder =
+        Folder::with("a.toml", custom("repeat 3 { one = d1 }\nrepeat 2 { none = d1 - 1 }\nrepeat 2 { hit = d1 > 1 }"));
+    let told = folder.run("roll a.toml").ok();
+    assert_eq!(["\none 1", "\nnone 0", "\nhit 0"].map(|line| told.matches(line).count()), [3, 2, 2], "{told}");
+    let ritual = folder.run("roll asmythe/ritual skill_die=8 successes_needed=3 helpers=4,12").ok();
+    assert_says(&ritual, &["Helper 1's skill, d4", "Helper 2's skill, d12"]);
+}

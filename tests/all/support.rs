@@ -136,8 +136,12 @@ impl Folder {
     }
 
     /// Starts `serve` on a free port of the loopback address.
-    pub fn serve(&self, arguments: &str) -> Server {
-        let mut command = self.command(&format!("serve {arguments} --port 0 --no-open"));
+    pub fn serve(&self, folder: &str) -> Server {
+        self.serve_on(folder, "0")
+    }
+
+    pub fn serve_on(&self, folder: &str, port: &str) -> Server {
+        let mut command = self.command(&format!("serve {folder} --port {port} --no-open"));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let url = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         Server { _process: Process(child), url }

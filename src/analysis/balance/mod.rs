@@ -103,7 +103,8 @@ struct Homebrew {
 impl Homebrew {
     fn of(scenario: &Scenario) -> Self {
         let firsts = scenario.cells.chunk_by(|a, b| a.label.name() == b.label.name()).map(|cells| &cells[0]);
-        let drafts: Vec<_> = firsts.filter(|cell| cell.has_homebrew()).map(|cell| (cell, cell.draft().0)).collect();
+        let drafts: Vec<_> =
+            firsts.filter(|cell| cell.has_homebrew()).map(|cell| (cell, cell.typed().tables)).collect();
         let is_touched = |picker: &Picker| {
             drafts.iter().any(|(cell, tables)| {
                 tables.rows(&picker.table.name).iter().any(|row| row.is_ours())
@@ -122,7 +123,7 @@ impl Homebrew {
     fn general(&self, cell: &Cell) -> Vec<String> {
         let rules =
             cell.house_rules().filter(|rule| self.is_general(rule)).map(|rule| format!("house rule \"{}\"", rule.name));
-        let tables = cell.draft().0.0.into_iter().filter(|table| Picker::of(cell.attempt(), table).is_none());
+        let tables = cell.typed().tables.0.into_iter().filter(|table| Picker::of(cell.attempt(), table).is_none());
         let rows = tables.flat_map(|table| {
             table
                 .rows
@@ -247,8 +248,10 @@ impl Weighed {
         {
             Ok(Vec::new())
         } else if scenario.cells.len() > MOST_UNASKED {
-            Err(Problem::new(format!("in a sweep of over {MOST_UNASKED} results, only `craftodds balance` weighs it"))
-                .into())
+            Err(Problem::new(format!(
+                "a sweep of over {MOST_UNASKED} results is weighed only if it has a `balance` key"
+            ))
+            .into())
         } else {
             weigh_all_but(scenario, terms.table.as_deref(), &Terms { against: None, ..terms.clone() }, depth, options)
         };

@@ -12,7 +12,7 @@ use crate::analysis::{Basis, Difference, Estimate, allowed, each};
 use crate::games::{Cell as TableCell, Row, Setup, Value};
 use crate::problem::{Problem, Result};
 use crate::procedure::Played;
-use crate::scenario::Cell;
+use crate::scenario::{Cell, Typed};
 use crate::words::{canonical, suggestion};
 
 /// A row as the scenario has it, or as the book does.
@@ -172,7 +172,7 @@ fn as_in_the_book(row: usize, ours: &[bool]) -> Version {
 }
 
 pub fn weigh(scales: &Scales, cell: &Cell, picker: &Picker, against: Option<&str>) -> Result<Weighing> {
-    let (table, (tables, settings)) = (&*picker.table, cell.draft());
+    let (table, Typed { tables, values: settings }) = (&*picker.table, cell.typed());
     let rows = tables.rows(&table.name);
     let against = against.map(|name| {
         Row::position(rows, &canonical(name)).ok_or_else(|| {
@@ -181,7 +181,7 @@ pub fn weigh(scales: &Scales, cell: &Cell, picker: &Picker, against: Option<&str
         })
     });
     let against = against.transpose()?;
-    let present = settings.iter().find(|(key, _)| *key == picker.key).map(|(_, value)| value);
+    let present = settings.get(&picker.key);
     let bench = Bench { scales, cell, picker, rows, present, found: rows.iter().map(|_| Default::default()).collect() };
 
     let ours = bench.ours()?;

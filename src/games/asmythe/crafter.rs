@@ -4,7 +4,9 @@ use crate::dice::Dice;
 use crate::games::{Field, Setup, Shape};
 use crate::procedure::{Builder, Clock, Decision, Expr, Metric, Occasion, Operand, Role, Sight, Var};
 
-pub const SKILL_DIE: Field = Field::new("skill_die", Shape::Die, "The crafter's arcane skill.").of_character();
+pub const SKILL_DIE: Field =
+    Field::new("skill_die", Shape::Die, "The die of the arcane skill that the crafter rolls for the work.")
+        .of_character();
 const WILD_CARD: Field = Field::flag("wild_card", true, "Whether the crafter rolls a Wild Die.").of_character();
 pub const MODIFIER: Field =
     Field::number("modifier", -50..=50, "Edges, limitations and wounds, on the crafter's own rolls.")
@@ -35,7 +37,7 @@ pub const CRITICAL: (&str, &str) = ("critical_failure", "1 if the last roll fail
 
 /// Someone who makes trait rolls.
 pub struct Roller {
-    pub who: &'static str,
+    pub who: String,
     pub die: i32,
     pub is_wild_card: bool,
     pub modifier: Expr,
@@ -51,7 +53,7 @@ pub struct TraitRoll {
 impl Roller {
     pub fn crafter(setup: &Setup, modifier: impl Into<Expr>) -> Self {
         let (die, is_wild_card) = (setup.inputs.number(&SKILL_DIE), setup.inputs.flag(&WILD_CARD));
-        Self { who: "Crafter", die, is_wild_card, modifier: modifier.into() }
+        Self { who: "Crafter".into(), die, is_wild_card, modifier: modifier.into() }
     }
 
     pub fn roll(&self, b: &mut Builder) -> TraitRoll {

@@ -137,7 +137,11 @@ fn enchant(setup: &Setup, b: &mut Builder) -> Result<()> {
 }
 
 const USES: Field = Field::number("uses", 1..=100, "How many times the device is to be worked.");
-const POWER_SOURCE: Field = Field::choice("power_source", &["single_use", "large"], "What powers it.");
+const POWER_SOURCE: Field = Field::choice(
+    "power_source",
+    &["single_use", "large"],
+    "Whether it runs on a source for each use, or on one large one.",
+);
 const USER_DIE: Field = Field::new("user_die", Shape::Die, "The Science of someone else who works it.").optional();
 const USER_WILD_CARD: Field = Field::flag("user_wild_card", true, "Whether that user rolls a Wild Die.")
     .only_if(|inputs| inputs.get(&USER_DIE).is_some());
@@ -194,9 +198,12 @@ fn activate(setup: &Setup, b: &mut Builder) -> Result<()> {
     let [activations, repair_hours, modifier, penalty] =
         b.names(["activations", "repair_hours", &MODIFIER.name, &PENALTY.name]);
     let user = match inputs.optional(&USER_DIE) {
-        Some(die) => {
-            Roller { who: "User", die, is_wild_card: inputs.flag(&USER_WILD_CARD), modifier: Expr::from(0) - penalty }
-        }
+        Some(die) => Roller {
+            who: "User".into(),
+            die,
+            is_wild_card: inputs.flag(&USER_WILD_CARD),
+            modifier: Expr::from(0) - penalty,
+        },
         None => Roller::crafter(setup, modifier - penalty),
     };
     b.repeat_times(uses, |b, _| {

@@ -108,9 +108,13 @@ fn hold_ritual(setup: &Setup, b: &mut Builder, needed: Sum, backlash: &Outcome) 
         b.step(&TURN, |b| {
             b.add(turns, 1);
             let (help, fumbles) = (b.hold(0), b.hold(0));
-            for die in inputs.numbers(&HELPERS) {
-                let helper =
-                    Roller { who: "Helper", die, is_wild_card: inputs.flag(&HELPERS_WILD_CARD), modifier: 0.into() };
+            for (number, die) in (1..).zip(inputs.numbers(&HELPERS)) {
+                let helper = Roller {
+                    who: format!("Helper {number}"),
+                    die,
+                    is_wild_card: inputs.flag(&HELPERS_WILD_CARD),
+                    modifier: 0.into(),
+                };
                 let roll = helper.roll(b);
                 b.set(
                     help,

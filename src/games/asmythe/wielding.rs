@@ -26,7 +26,8 @@ pub fn wield(setup: &Setup, b: &mut Builder) {
     let inputs = &setup.inputs;
     let [uses, user_backlashes, modifier] = b.names(["uses", "user_backlashes", &MODIFIER.name]);
     let die = inputs.optional(&DIE).unwrap_or(inputs.number(&SKILL_DIE));
-    let wielder = Roller { who: "Wielder", die, is_wild_card: inputs.flag(&WILD_CARD), modifier: modifier.into() };
+    let wielder =
+        Roller { who: "Wielder".into(), die, is_wild_card: inputs.flag(&WILD_CARD), modifier: modifier.into() };
     b.step(&USE, |b| {
         b.repeat_times(inputs.number(&CHARGES), |b, _| {
             let roll = wielder.roll(b);

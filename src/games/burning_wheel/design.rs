@@ -16,8 +16,9 @@ use crate::procedure::{Builder, Sum};
 use crate::words::{canonical, suggestion};
 
 const KIND: Field = Field::new("kind", Shape::row(&EFFECTS), "What the effect does.");
-const AMOUNT: Field =
-    Field::number("amount", 1..=100, "How much of it.").or(1).only_if(|effect| takes(effect, "amount"));
+const AMOUNT: Field = Field::number("amount", 1..=100, "Its dice, points or steps; more raises the Ob.")
+    .or(1)
+    .only_if(|effect| takes(effect, "amount"));
 const TARGET: Field =
     Field::new("target", Shape::row(&TARGETS), "Whom it touches; each kind has its own default.").optional();
 const OWN_TRIGGER: Field =

@@ -53,7 +53,8 @@ pub const TRIGGER: Field =
         .or_word("none");
 pub const RECHARGEABLE: Field = Field::flag("rechargeable", false, "Whether it can be recharged.");
 pub const MODULAR: Field = Field::flag("modular", false, "Whether it can be added to later.");
-pub const QUANTITY: Field = Field::new("quantity", Shape::row(&QUANTITIES), "How many are made.").or_word("unique");
+pub const QUANTITY: Field =
+    Field::new("quantity", Shape::row(&QUANTITIES), "The size of the batch, which adds to the Ob.").or_word("unique");
 pub const FAILURE: Field = Field::choice(
     "failure",
     &["straight", "sacrifice", "curse", "perversion", "ooze", "puca", "mimic", "freedom"],

@@ -5,8 +5,15 @@ use crate::dice::Dice;
 use crate::games::{Field, Setup};
 use crate::procedure::{Builder, Expr, Figure, Operand, Var};
 
-pub const ENCHANTING: Field = Field::number("enchanting", 0..=100, "The Enchanting exponent.").of_character();
-const SHADE: Field = Field::choice("shade", &["black", "grey", "white"], "The shade of the skill.").of_character();
+pub const ENCHANTING: Field =
+    Field::number("enchanting", 0..=100, "The skill's exponent: the dice of the test, before FoRKs and help.")
+        .of_character();
+const SHADE: Field = Field::choice(
+    "shade",
+    &["black", "grey", "white"],
+    "Which faces succeed: 4 and up for black, 3 for grey and 2 for white.",
+)
+.of_character();
 pub const BONUS_DICE: Field =
     Field::number("bonus_dice", -100..=500, "FoRKs, help and other advantages.").or(0).of_character();
 pub const ENCHANTER: &[Field] = &[ENCHANTING, SHADE, BONUS_DICE];

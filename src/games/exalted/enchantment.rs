@@ -11,7 +11,9 @@ use crate::procedure::{
 
 const INTELLIGENCE: Field = Field::number("intelligence", 1..=50, "Intelligence, for the daily rolls.").of_character();
 const WITS: Field = Field::number("wits", 1..=50, "Wits, for the seal and any rescue.").of_character();
-const OCCULT: Field = Field::number("occult", 0..=50, "The Occult ability.").of_character();
+const OCCULT: Field =
+    Field::number("occult", 0..=50, "The dots in Occult, which add dice to the daily rolls and to the seal.")
+        .of_character();
 const POWER: Field = Field::new("power", Shape::row(&POWERS), "How strong the enchantment is.");
 const EXCEPTIONAL: Field = Field::flag("exceptional", false, "Whether the item is of exceptional make.");
 const SELF_MADE: Field = Field::flag("self_made", false, "Whether the enchanter made the item.");

@@ -6,7 +6,11 @@ use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, joined};
 use crate::problem::Result;
 use crate::procedure::{Builder, Expr, Kind, Metric, Operand, Outcome, Role, Step};
 
-const BONUS: Field = Field::new("bonus", Shape::level(&CONCENTRATION), "The crystal's bonus.");
+const BONUS: Field = Field::new(
+    "bonus",
+    Shape::level(&CONCENTRATION),
+    "The concentration that it is to supply; each point takes an hour.",
+);
 pub const CRYSTAL: Step =
     Step::new("crystal", "Spend the time and concentration on a gem, and roll Enchanting.").exposing(NAMES);
 const PLAIN_GEM: Outcome = Outcome::new("plain_gem", Kind::Failure, "The gem stays an ordinary gem.");

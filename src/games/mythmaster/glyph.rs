@@ -6,7 +6,11 @@ use crate::games::{Attempt, Field, Rules, Shape, Table, joined};
 use crate::problem::Result;
 use crate::procedure::{Builder, Expr, Kind, Metric, Outcome, Role, Step};
 
-const BONUS: Field = Field::new("bonus", Shape::level(&CONCENTRATION), "The glyph's bonus.");
+const BONUS: Field = Field::new(
+    "bonus",
+    Shape::level(&CONCENTRATION),
+    "What it adds to its item; more takes longer and more concentration.",
+);
 pub const BASE_ITEM_MINUTES: Field =
     Field::number("base_item_minutes", 1..=10_000_000, "How long the base item took to craft.");
 

@@ -7,7 +7,11 @@ use crate::problem::Result;
 use crate::procedure::{Builder, Expr, Figure, Kind, Metric, Operand, Outcome, Role, Step};
 
 const SPELL_SKILL: Field = Field::number("spell_skill", -20..=100, "The skill in this spell.").of_character();
-pub const POWER: Field = Field::new("power", Shape::level(&CONCENTRATION), "The spell's Power.");
+pub const POWER: Field = Field::new(
+    "power",
+    Shape::level(&CONCENTRATION),
+    "The spell's Power, which sets the concentration, the price and any blast.",
+);
 const SCROLL_PRICE: Field = Field::number(
     "scroll_price",
     1..=10_000_000,

@@ -7,9 +7,16 @@ use crate::games::{Field, Setup};
 use crate::problem::Result;
 use crate::procedure::{Builder, Expr, Figure, Metric, Operand, Risk, Role, Sight, Step, Sum, Var};
 
-pub const MAGIC: Field = Field::number("magic", 1..=50, "The crafter's Magic.").of_character();
-const ENCHANTING: Field = Field::number("enchanting", 0..=50, "The Enchanting skill.").of_character();
-const WILLPOWER: Field = Field::number("willpower", 1..=50, "Willpower.").of_character();
+pub const MAGIC: Field =
+    Field::number("magic", 1..=50, "The crafter's Magic, which adds dice to the Enchanting test.").of_character();
+const ENCHANTING: Field =
+    Field::number("enchanting", 0..=50, "The skill's rating, which with Magic makes the dice pool.").of_character();
+const WILLPOWER: Field = Field::number(
+    "willpower",
+    1..=50,
+    "With the tradition's attribute it resists drain, and it sizes the Stun monitor.",
+)
+.of_character();
 const TRADITION: Field =
     Field::number("tradition_attribute", 1..=50, "Logic, Charisma or whichever the tradition resists drain with.")
         .of_character();

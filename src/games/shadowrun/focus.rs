@@ -7,8 +7,13 @@ use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, Weights, joined};
 use crate::problem::Result;
 use crate::procedure::{Builder, Clock, Expr, Figure, Kind, Metric, Operand, Outcome, Role, Step, Sum};
 
-const FORCE: Field = Field::number("force", 1..=50, "The formula's Force.");
-const FOCUS_TYPE: Field = Field::new("focus_type", Shape::row(&FOCI), "The type of focus.");
+const FORCE: Field =
+    Field::number("force", 1..=50, "The formula's Force, which adds to the opposing pool, the drain and the days.");
+const FOCUS_TYPE: Field = Field::new(
+    "focus_type",
+    Shape::row(&FOCI),
+    "What the focus is for, which sets its value and the karma to bond it.",
+);
 const OBJECT_RESISTANCE: Field = Field::number(
     "object_resistance",
     0..=500,

@@ -8,7 +8,8 @@ use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, Weights, joined};
 use crate::problem::Result;
 use crate::procedure::{Builder, Clock, Figure, Metric, Role, Sum};
 
-const SPELL_DRAIN: Field = Field::number("spell_drain", 0..=100, "The spell's own drain value.");
+const SPELL_DRAIN: Field =
+    Field::number("spell_drain", 0..=100, "The spell's drain value, before its trigger and any reagents.");
 pub const TRIGGER: Field = Field::new("trigger", Shape::row(&TRIGGERS), "What sets the preparation off.");
 const HEALTH_SPELL: Field =
     Field::flag("health_spell", false, "Whether it is a health spell, which some triggers don't take.");

@@ -80,7 +80,7 @@ impl Procedure {
         parts
     }
 
-    pub(in crate::procedure) fn subject_of(&self, asked: &Asked) -> Subject {
+    pub fn subject_of(&self, asked: &Asked) -> Subject {
         let Part { statistic, value, given } = &asked.parts[0];
         let if_it_works =
             given.as_ref().is_some_and(|given| matches!(&given.form, Form::Name(name) if name == "success"));

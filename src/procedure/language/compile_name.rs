@@ -116,7 +116,7 @@ impl Compiler<'_, '_> {
             None => {
                 let remedy = match nearest(name, self.b.procedure.scope.names().chain(self.endings())) {
                     Some(meant) if meant != name => format!("did you mean `{meant}`?"),
-                    _ => "give it under [inputs]; `craftodds explain` with this scenario lists the names that can be read".to_owned(),
+                    _ => "give it under [inputs], or use a name that `explain` lists for this scenario".to_owned(),
                 };
                 return self.refuse(span, format!("nothing sets `{name}`"), remedy);
             }

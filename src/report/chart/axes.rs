@@ -1,10 +1,7 @@
 //! Axes: round ticks, their labels, and the place of a value on the canvas.
 
-use plotters::coord::ranged1d::Ranged;
-use plotters::coord::types::RangedCoordf64;
-use plotters::style::text_anchor::HPos;
-
-use super::canvas::{Canvas, FAINT, LINE, MARGIN, Point, RULE, WIDTH, fitted, width_of};
+use super::canvas::{Anchor, Canvas, FAINT, LINE, MARGIN, Point, RULE, WIDTH};
+use super::lettering::{fitted, width_of};
 use super::{Scale, Unit};
 use crate::words::grouped;
 
@@ -76,8 +73,13 @@ impl Axis {
         self.from + (value - self.low) / (self.high - self.low) * (self.to - self.from)
     }
 
+    /// The multiples of the finest round step that gives no more than so many.
     pub fn ticks(self, most: usize) -> Vec<f64> {
-        RangedCoordf64::from(self.low..self.high).key_points(most)
+        let multiples = |step: f64| (self.low / step - 1e-9).ceil() as i64..=(self.high / step + 1e-9).floor() as i64;
+        let finest = ((self.high - self.low) / most as f64).log10().floor() as i32 - 1;
+        let mut steps = (finest..finest + 4).flat_map(|power| [1.0, 2.0, 5.0].map(|lead| lead * 10f64.powi(power)));
+        let step = steps.find(|&step| multiples(step).nth(most).is_none());
+        step.iter().flat_map(|&step| multiples(step).map(move |multiple| multiple as f64 * step)).collect()
     }
 
     /// Draws ticks along the bottom, with the title below them. `is_whole` leaves out the fractions.
@@ -120,9 +122,9 @@ impl Axis {
         let left = MARGIN + 6.0 + ticks.iter().map(|(_, label)| width_of(label)).fold(0.0, f64::max);
         for (y, label) in ticks {
             canvas.line([(left, y), (WIDTH - MARGIN, y)], RULE, 1);
-            canvas.text(&label, (left - 6.0, y), HPos::Right, FAINT);
+            canvas.text(&label, (left - 6.0, y), Anchor::End, FAINT);
         }
-        canvas.text(&fitted(&scale.title, WIDTH - 2.0 * MARGIN), (MARGIN, 8.0), HPos::Left, FAINT);
+        canvas.text(&fitted(&scale.title, WIDTH - 2.0 * MARGIN), (MARGIN, 8.0), Anchor::Start, FAINT);
         left
     }
 }
@@ -130,5 +132,5 @@ impl Axis {
 /// A label centred under a point, as far as the chart's edges allow.
 pub fn label_below(canvas: &Canvas, label: &str, (x, y): Point) {
     let half = (width_of(label) / 2.0).min(WIDTH / 2.0 - 2.0);
-    canvas.text(label, (x.clamp(2.0 + half, WIDTH - 2.0 - half), y + 13.0), HPos::Center, FAINT);
+    canvas.text(label, (x.clamp(2.0 + half, WIDTH - 2.0 - half), y + 13.0), Anchor::Middle, FAINT);
 }

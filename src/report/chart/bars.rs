@@ -1,9 +1,8 @@
 //! Draws distributions as columns, and named amounts as bars. Each carries its figure, so the smallest can be read.
 
-use plotters::style::text_anchor::HPos;
-
 use super::axes::{Axis, label_below};
-use super::canvas::{Canvas, FAINT, INK, MARGIN, WIDTH, colour, fitted, fitted_apart, width_of};
+use super::canvas::{Anchor, Canvas, FAINT, INK, MARGIN, WIDTH, colour};
+use super::lettering::{fitted, fitted_apart, width_of};
 use super::{Mark, Scale};
 
 const ROW: f64 = 22.0;
@@ -35,7 +34,7 @@ pub fn columns(canvas: &Canvas, title: &str, marks: &[(f64, Mark)]) {
         let (middle, width) = (across.at(*at), width_of(&mark.figure));
         let from = (middle - width / 2.0).min(WIDTH - 1.0 - width);
         if let Some(y) = [9.0, 22.0].map(|lift| top(mark) - lift).into_iter().find(|&y| taken.take(from, width, y)) {
-            canvas.text(&mark.figure, (from, y), HPos::Left, INK);
+            canvas.text(&mark.figure, (from, y), Anchor::Start, INK);
         }
         if taken.take(middle - width_of(&mark.label) / 2.0, width_of(&mark.label), floor + 13.0) {
             label_below(canvas, &mark.label, (middle, floor));
@@ -80,8 +79,8 @@ pub fn rows(canvas: &Canvas, scale: &Scale, marks: &[Mark]) {
                 colour(mark.tone),
             );
         }
-        canvas.text(&names[index], (left - 8.0, y), HPos::Right, INK);
-        canvas.text(&fitted(&mark.figure, figures), (WIDTH - MARGIN, y), HPos::Right, INK);
+        canvas.text(&names[index], (left - 8.0, y), Anchor::End, INK);
+        canvas.text(&fitted(&mark.figure, figures), (WIDTH - MARGIN, y), Anchor::End, INK);
     }
     canvas.line([(start, 2.0), (start, floor)], FAINT, 1);
 }

@@ -1,12 +1,9 @@
 //! Draws curves and named points on two axes.
 
-use plotters::style::text_anchor::HPos;
-
 use super::axes::Axis;
 use super::bars::{FOOT, Taken};
-use super::canvas::{
-    Canvas, FAINT, GREY, INK, LINE, MARGIN, PALETTE, Point, WIDTH, colour, fitted, fitted_apart, width_of,
-};
+use super::canvas::{Anchor, Canvas, FAINT, GREY, INK, LINE, MARGIN, PALETTE, Point, WIDTH, colour};
+use super::lettering::{fitted, fitted_apart, width_of};
 use super::{Curve, Mark, Scale};
 use crate::report::Tone;
 
@@ -31,7 +28,7 @@ pub fn curves(canvas: &Canvas, x: &Scale, y: &Scale, curves: &[Curve], steps: bo
             let from = (at + 4.0).min(WIDTH - 1.0 - width_of(&figure));
             if at > last + 16.0 && taken.take(from, width_of(&figure), up.at(chance) - 8.0) {
                 canvas.marker((at, up.at(chance)), 0, PALETTE[0]);
-                canvas.text(&figure, (from, up.at(chance) - 8.0), HPos::Left, INK);
+                canvas.text(&figure, (from, up.at(chance) - 8.0), Anchor::Start, INK);
                 last = at;
             }
         }
@@ -46,10 +43,10 @@ pub fn prices(canvas: &Canvas, x: &Scale, y: &Scale, curves: &[Curve], band: f64
     across.draw_across(canvas, x, floor, true);
     canvas.shade((left, up.at(band)), (WIDTH - MARGIN, up.at(-band)), PALETTE[2], 0.18);
     canvas.line([(left, up.at(0.0)), (across.to, up.at(0.0))], FAINT, 1);
-    canvas.text("fair", (WIDTH - MARGIN - 3.0, up.at(0.0)), HPos::Right, INK);
+    canvas.text("fair", (WIDTH - MARGIN - 3.0, up.at(0.0)), Anchor::End, INK);
     if let Some(at) = present.map(|price| across.at(price.into())) {
         canvas.line([(at, 24.0), (at, floor)], INK, 1);
-        canvas.text("now", (at + 4.0, floor - 8.0), HPos::Left, INK);
+        canvas.text("now", (at + 4.0, floor - 8.0), Anchor::Start, INK);
     }
     draw_curves(canvas, curves, (across, up), false);
 }
@@ -86,7 +83,7 @@ fn draw_curves(canvas: &Canvas, curves: &[Curve], (across, up): (Axis, Axis), st
         if curves.len() > 1 {
             let (x, y) = (MARGIN + (index % 2) as f64 * WIDTH / 2.0, HEIGHT + 6.0 + (index / 2) as f64 * LINE);
             canvas.marker((x + 5.0, y), index, colour);
-            canvas.text(&names[index], (x + 16.0, y), HPos::Left, INK);
+            canvas.text(&names[index], (x + 16.0, y), Anchor::Start, INK);
         }
     }
 }
@@ -127,7 +124,7 @@ pub fn scatter(canvas: &Canvas, x: &Scale, y: &Scale, points: &[(f64, Mark)]) {
             is_clear && from > left && from + width < WIDTH - 2.0 && (20.0..floor - 5.0).contains(&y)
         };
         if let Some((from, y)) = places.into_iter().find(is_free) {
-            canvas.text(&label, (from, y), HPos::Left, INK);
+            canvas.text(&label, (from, y), Anchor::Start, INK);
             taken.push((from, from + width, y));
         }
     }

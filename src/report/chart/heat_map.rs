@@ -1,11 +1,10 @@
 //! Draws a heat map in tints of one hue, which grow stronger from 0, with a key and each figure that fits.
 
-use plotters::style::text_anchor::HPos;
-
 use super::Mark;
 use super::axes::{Axis, label_below};
 use super::bars::FOOT;
-use super::canvas::{Canvas, FAINT, INK, LINE, MARGIN, PALETTE, WIDTH, fitted, fitted_apart, width_of};
+use super::canvas::{Anchor, Canvas, FAINT, INK, LINE, MARGIN, PALETTE, WIDTH};
+use super::lettering::{fitted, fitted_apart, width_of};
 
 const TOP: f64 = 22.0;
 
@@ -59,11 +58,11 @@ pub fn draw(canvas: &Canvas, x: &str, y: &str, rows: &Rows, is_whole: bool) {
             }
             if has_figures {
                 let figure = if width_of(&mark.figure) < wide - 1.0 { &mark.figure } else { "·" };
-                canvas.text(figure, (from + wide / 2.0, bottom - tall / 2.0), HPos::Center, INK);
+                canvas.text(figure, (from + wide / 2.0, bottom - tall / 2.0), Anchor::Middle, INK);
             }
         }
         if row % (CLOSEST / tall).ceil() as usize == 0 {
-            canvas.text(&names[row], (left - 6.0, bottom - tall / 2.0), HPos::Right, FAINT);
+            canvas.text(&names[row], (left - 6.0, bottom - tall / 2.0), Anchor::End, FAINT);
         }
     }
     let labels = fitted_apart(first.iter().map(|mark| &*mark.label), upwards.unwrap_or(wide));
@@ -88,9 +87,9 @@ pub fn draw(canvas: &Canvas, x: &str, y: &str, rows: &Rows, is_whole: bool) {
     for step in (0..8).map(f64::from) {
         canvas.shade((start + step * 10.0, 3.0), (start + step * 10.0 + 10.0, 13.0), PALETTE[0], strength(step / 7.0));
     }
-    canvas.text(lowest, (start - 4.0, 8.0), HPos::Right, FAINT);
-    canvas.text(highest, (start + 84.0, 8.0), HPos::Left, FAINT);
+    canvas.text(lowest, (start - 4.0, 8.0), Anchor::End, FAINT);
+    canvas.text(highest, (start + 84.0, 8.0), Anchor::Start, FAINT);
     let has_dots = has_figures && marks().any(|mark| width_of(&mark.figure) >= wide - 1.0);
     let y = if has_dots { &format!("{y}; a dot is a tiny chance") } else { y };
-    canvas.text(&fitted(y, start - width_of(lowest) - 24.0), (MARGIN, 8.0), HPos::Left, FAINT);
+    canvas.text(&fitted(y, start - width_of(lowest) - 24.0), (MARGIN, 8.0), Anchor::Start, FAINT);
 }

@@ -1,12 +1,15 @@
-//! Charts: what each shows, as plain data, and how it is drawn with plotters.
+//! Charts: what each shows, as plain data, and how it is drawn.
 
 mod axes;
 mod bars;
 mod canvas;
 mod curves;
 mod heat_map;
+mod lettering;
+#[cfg(feature = "png")]
 mod png;
 
+#[cfg(feature = "png")]
 pub use png::png;
 
 use super::Tone;

@@ -30,7 +30,8 @@ pub struct Recipe<'a> {
     pub options: &'a Options,
     /// The arguments, besides a source and the options, that reproduce a scenario's odds.
     pub arguments: &'a [String],
-    pub with_png: bool,
+    /// What makes a PNG of each chart, if those are wanted too.
+    pub png: Option<fn(&str) -> Vec<u8>>,
 }
 
 /// One of the two forms that a report is read in.

@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::Recipe;
 use crate::analysis::{Basis, CellOdds, Estimate, Method, Options, Results, Scope};
 use crate::problem::Result;
-use crate::report::chart::{self, Chart};
+use crate::report::chart::Chart;
 use crate::report::view::glance::Glance;
 use crate::report::view::judged::Judged;
 use crate::report::view::whole::{self, SMALL_SWEEP};
@@ -86,7 +86,7 @@ impl Section {
         files.push(("results.json".into(), json::results(&results).into_bytes()));
         for (name, chart) in charts {
             let svg = chart.svg();
-            files.extend(recipe.with_png.then(|| (format!("{name}.png"), chart::png(&svg))));
+            files.extend(recipe.png.map(|png| (format!("{name}.png"), png(&svg))));
             files.push((format!("{name}.svg"), svg.into_bytes()));
         }
 

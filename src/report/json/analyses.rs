@@ -36,7 +36,7 @@ struct Ranking<'a> {
 
 #[derive(Serialize)]
 struct Changed<'a> {
-    key: &'a str,
+    key: &'a crate::analysis::Setting,
     group: Group,
     from: &'a Value,
     to: &'a Value,
@@ -48,7 +48,7 @@ struct Changed<'a> {
 
 #[derive(Serialize)]
 struct RefusedChange<'a> {
-    key: &'a str,
+    key: &'a crate::analysis::Setting,
     to: &'a Value,
     refused: &'a str,
 }

@@ -48,7 +48,7 @@ fn allowance(series: &Series, odds: &Odds) -> String {
     crate::words::listed(series.attempts.map(|most| counted(most as usize, "attempt")).into_iter().chain(time), "and")
 }
 
-fn lead(odds: &Odds) -> String {
+pub fn lead(odds: &Odds) -> String {
     let (plain, precise) = (figures::plain_chance(odds.success()), figures::percent(odds.success()));
     let chance = if plain.starts_with(&format!("{precise},")) || !plain.contains('%') {
         plain

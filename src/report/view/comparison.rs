@@ -132,7 +132,7 @@ fn by_subject<'a>(answers: impl Iterator<Item = &'a Answer>) -> Vec<&'a Answer> 
     answers.filter(|answer| subjects.insert(&answer.subject)).collect()
 }
 
-fn in_peoples_units(cell: &CellOdds, answer: &Answer) -> String {
+pub fn in_peoples_units(cell: &CellOdds, answer: &Answer) -> String {
     let Subject::Mean { name, .. } = &answer.subject else { return figures::answer(answer) };
     let metric = cell.odds.as_ref().ok().and_then(|odds| odds.metric(name));
     metric

@@ -1,6 +1,6 @@
 //! The attempts and their rules in plain words, from their declarations.
 
-use super::in_force::{InForce, table_changes};
+use super::in_force::table_changes;
 use crate::games::{Attempt, CUSTOM, Fallback, Field, GAMES, Game, Row, Setup, Shape, Table, Values};
 use crate::procedure::{Better, Kind, Procedure, SUCCESS};
 use crate::report::{Block, Document, Grid, Text, Tone};
@@ -203,17 +203,6 @@ pub fn inputs(setup: &Setup) -> Vec<String> {
     let default = |name: &str| setup.attempt.inputs.iter().find(|field| field.name == name).and_then(Field::default);
     let given = setup.inputs.0.iter().filter(|(name, value)| default(name).as_ref() != Some(value));
     given.map(|(name, value)| format!("{name} = {value}")).collect()
-}
-
-/// Its inputs, rulings, series, house rules and changes to tables, each in a few words.
-pub fn settings_given(setup: &Setup) -> Vec<String> {
-    setup
-        .inputs
-        .0
-        .iter()
-        .map(|(name, value)| format!("{name} = {value}"))
-        .chain(InForce::of(setup, None).items())
-        .collect()
 }
 
 /// The text of each house rule, or of a custom procedure.

@@ -31,13 +31,11 @@ pub fn manner(played: &Played) -> String {
 
 /// The same with any aim, to stand alone.
 pub fn play(played: Option<&Played>) -> Vec<String> {
-    let aim = |(question, better): &(String, Better)| {
-        format!(" for the {} {question}", if *better == Better::More { "highest" } else { "lowest" })
+    let aim = |played: &Played| {
+        let end = if played.aim.as_ref()?.1 == Better::More { "highest" } else { "lowest" };
+        Some(format!(" for the {end} {}", played.subject.as_ref()?))
     };
-    played
-        .iter()
-        .map(|played| manner(played).replace("with best", "best") + &played.aim.as_ref().map(aim).unwrap_or_default())
-        .collect()
+    played.iter().map(|played| manner(played).replace("with best", "best") + &aim(played).unwrap_or_default()).collect()
 }
 
 fn pairs(values: &Values) -> impl Iterator<Item = String> {
@@ -64,7 +62,7 @@ impl InForce {
             series: setup.series_values.clone(),
             rulings: setup.rulings.clone(),
             play: play(played),
-            crafter: setup.crafter.clone(),
+            crafter: setup.crafter.as_ref().map(ToString::to_string),
             homebrew: rules.chain(table_changes(setup)).collect(),
         }
     }

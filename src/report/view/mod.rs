@@ -11,6 +11,7 @@ pub mod glance;
 pub mod in_force;
 pub mod judged;
 pub mod odds_charts;
+pub mod pinned;
 pub mod plan;
 pub mod sensitivity;
 pub mod solution;

@@ -10,6 +10,13 @@ pub fn story(story: &Story) -> Document {
     let mut document = Document::default();
     document.heading(1, titled(&story.title, &story.label));
     document.note(format!("seed {0}; --seed {0} plays it again", story.seed));
+    document.append(telling(story));
+    document
+}
+
+/// The rolls and the ending alone.
+pub fn telling(story: &Story) -> Document {
+    let mut document = Document::default();
     document.add(Block::Facts("Sheet", story.sheet.lines.iter().map(|line| line.working()).collect()));
     let lines = story
         .lines

@@ -1,0 +1,14 @@
+// Runs the engine off the page's thread. The first message is the compiled module, and each later one a request.
+
+let engine;
+onmessage = ({ data }) => {
+  if (!engine) return (engine = new WebAssembly.Instance(data).exports);
+  // The memory may move whenever the engine runs, so the buffer is found anew each time.
+  const buffer = (length) => {
+    const start = engine.buffer(length) >>> 0;
+    return new Uint8Array(engine.memory.buffer, start, length);
+  };
+  const request = new TextEncoder().encode(data);
+  buffer(request.length).set(request);
+  postMessage(new TextDecoder().decode(buffer(engine.respond())));
+};
