@@ -26,12 +26,34 @@ outputs:
 runs:
   using: composite
   steps:
+    - name: Fetch craftodds
+      id: fetch
+      shell: bash
+      env:
+        BIN: ${{ runner.temp }}/craftodds/bin
+        REPOSITORY: ${{ github.action_repository }}
+        VERSION: ${{ github.action_ref }}
+        GH_TOKEN: ${{ github.token }}
+      run: bash "$GITHUB_ACTION_PATH/.github/fetch.sh"
+    # A branch or a commit has no release, so it is built once and kept.
+    - id: cache
+      if: steps.fetch.outputs.key
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ runner.temp }}/craftodds
+        key: ${{ steps.fetch.outputs.key }}
     - name: Build craftodds
+      if: steps.fetch.outputs.key && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: |
         rustup toolchain install 1.95 --profile minimal --no-self-update
         cargo +1.95 install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/craftodds"
-        echo "$RUNNER_TEMP/craftodds/bin" >> "$GITHUB_PATH"
+    # It is saved before the checks, so that a failed one doesn't lose it.
+    - if: steps.fetch.outputs.key && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/craftodds
+        key: ${{ steps.fetch.outputs.key }}
     - name: Check the balance
       shell: bash
       # Inputs go through the environment, so that the shell never reads them as code.

@@ -133,9 +133,50 @@ fn best_play() {
 fn beside_first_release() {
     let Some(first) = std::env::var_os("CRAFTODDS_FIRST_RELEASE") else { return };
     heading("Beside version 0.1.0, whole process");
-    let (what, arguments) = ("`balance` of five triggers for three crafters", "balance five-triggers.toml");
-    let theirs = || output_of(&mut command_of(first.as_ref(), arguments));
-    row(what, "0.1.0", best(20, || [seconds(|| craftodds(arguments)), seconds(theirs)]));
+    for (what, arguments, rounds) in [
+        ("`balance` of five triggers for three crafters", "balance five-triggers.toml", 20),
+        (
+            "`check` of the hair trigger, 50 attempts",
+            "check ../../scenarios/homebrew/hair-trigger.toml series.attempts=50 series.rest_every=2",
+            1,
+        ),
+        (
+            "`sensitivity` of 30 Exalted swords",
+            "sensitivity ../../scenarios/exalted/sword.toml series.attempts=30 --ask mean(days)",
+            1,
+        ),
+        ("Exact weeks and cost of a long d20 craft", "run long-craft.toml --exact", 3),
+        (
+            "Exact, 50 Mythmaster staves, which 0.1.0 refuses",
+            "run ../../scenarios/mythmaster/staff.toml series.attempts=50 --exact",
+            1,
+        ),
+    ] {
+        let theirs = || command_of(first.as_ref(), arguments).output().unwrap();
+        row(what, "0.1.0", best(rounds, || [seconds(|| craftodds(arguments)), seconds(theirs)]));
+    }
+}
+
+/// The narrator throws every die, and is the only baseline that all the attempts have.
+fn beside_the_narrator() {
+    const THROWN: u64 = 200_000;
+    println!(
+        "\n### Every attempt\n\n| Attempt | Throwing every die, M trials/s | Simulated | Times as fast | Exact, ms |"
+    );
+    println!("| --- | --: | --: | --: | --: |");
+    let one_core = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    for attempt in craftodds::attempts() {
+        let (scenario, options) = (Loader::default().text(&attempt.example()).unwrap(), Options::default());
+        let [thrown, simulated, solved] = best(3, || {
+            [
+                seconds(|| scenario.roll_many(THROWN, 1).unwrap()) * 1e6 / THROWN as f64,
+                seconds(|| one_core.install(|| scenario.odds(&options).unwrap())) * 1e6 / options.trials as f64,
+                seconds(|| scenario.odds(&Options::exact()).unwrap()),
+            ]
+        });
+        let (name, ratio) = (attempt.name(), thrown / simulated);
+        println!("| `{name}` | {:.1} | {:.0} | {ratio:.0} | {:.2} |", 1.0 / thrown, 1.0 / simulated, solved * 1e3);
+    }
 }
 
 fn live_page() {
@@ -152,7 +193,8 @@ fn live_page() {
 }
 
 fn main() {
-    let sections: [(&str, fn()); 6] = [
+    let sections: [(&str, fn()); 7] = [
+        ("attempts", beside_the_narrator),
         ("play", best_play),
         ("per_die", beside_per_die),
         ("python", beside_python),

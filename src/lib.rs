@@ -43,6 +43,31 @@
 //! # Ok::<(), craftodds::Error>(())
 //! ```
 //!
+//! Every other command is a method of a scenario: [`balance`](Scenario::balance), [`plan`](Scenario::plan),
+//! [`check`](Scenario::check), [`solve`](Scenario::solve) and [`sensitivity`](Scenario::sensitivity). Their results are
+//! data, which [`Render`] also gives as the command prints it. [`attempts`] lists what is built in, and [`Baseline`]
+//! finds drift.
+//!
+//! ```
+//! use craftodds::{Goal, Loader, Options, Render, Value};
+//!
+//! let scenario = Loader::default().text(
+//!     r#"
+//!     attempt = "custom"
+//!     procedure = "if d20 + skill < 15 { end failed }"
+//!     inputs = { skill = 2 }
+//!     check = [{ that = "P(success) >= 50%" }]
+//!     "#,
+//! )?;
+//! assert!(!scenario.check(&Options::exact())?.passes());
+//!
+//! let goal = Goal::default().so_that("P(success) >= 50%")?.minimize("mean(skill)")?;
+//! let solutions = scenario.solve(&["skill=0..10"], &goal, &Options::exact())?;
+//! assert_eq!(solutions[0].answers().next().unwrap().values, [Value::Number(4)]);
+//! assert!(solutions.to_markdown().contains("skill = 4"));
+//! # Ok::<(), craftodds::Error>(())
+//! ```
+//!
 //! [`Scenario::roll`] plays one attempt with real faces. Bad input is an [`Error`], which prints as a compiler's
 //! does and holds each [`Problem`]'s place and remedy:
 //!
@@ -50,6 +75,11 @@
 //! let error = craftodds::Loader::default().text("attempt = \"exalted/enchantmant\"").unwrap_err();
 //! assert!(error.to_string().contains("did you mean `exalted/enchantment`?"));
 //! ```
+//!
+//! Later versions may add fields to [`Options`] and [`Loader`], so end each with `..Default::default()`.
+//!
+//! The default features are `cli`, and the `serve` and `png` that it needs. With `default-features = false` a program
+//! builds none of them, and loses nothing that is described here.
 //!
 //! The manual, in the `docs` folder, describes scenario files and each game.
 
@@ -62,6 +92,7 @@ mod cli;
 mod dice;
 mod engine;
 mod games;
+mod library;
 mod limits;
 mod page;
 mod problem;
@@ -70,17 +101,25 @@ mod report;
 mod scenario;
 #[cfg(feature = "serve")]
 mod serve;
+#[cfg(test)]
+mod tests;
 mod words;
 
+pub use analysis::plan::{Plan, PointsWorth, Way};
 pub use analysis::{
-    Answer, Basis, CellOdds, Difference, Direction, Distribution, Estimate, Line, Method, MetricOdds, Odds, Options,
-    OutcomeOdds, Progress, Results, Story,
+    Answer, Balance, BalanceRow, Baseline, Basis, Candidate, CellOdds, Change, CheckResult, Difference, Direction,
+    Distribution, Estimate, Found, Gate, Goal, Judgement, Method, MetricOdds, Odds, Options, OutcomeOdds, Pricing,
+    Progress, Results, Sensitivity, Setting, Solution, Status, Verdict, Weighing,
 };
 #[cfg(feature = "cli")]
+#[doc(hidden)]
 pub use cli::main;
 pub use engine::simulate::InstructionSet;
 pub use games::{Value, Values};
+pub use library::{Attempt, Input, Render, attempts};
+#[doc(hidden)]
 pub use page::Page;
 pub use problem::{Error, Place, Problem, Result, Source};
 pub use procedure::{Better, Kind, Metric, Outcome, Played, Role, Sheet, SheetLine, Style};
-pub use scenario::{Assignment, Files, Folder, Label, Loader, Scenario};
+pub use report::view::narration::{Line, Story};
+pub use scenario::{Assignment, Files, Folder, Label, Loader, Scenario, Terms};

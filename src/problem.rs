@@ -53,6 +53,7 @@ impl Place {
 
 /// One thing that is wrong.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Problem {
     /// The cause.
     pub message: String,

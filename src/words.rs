@@ -94,12 +94,13 @@ pub fn counted(count: usize, noun: &str) -> String {
 /// "7 hours", "1 hour", "1 die to resist": a number with a unit that starts with its plural.
 pub fn measured(number: &str, unit: &str) -> String {
     let (noun, rest) = unit.split_at(unit.find(' ').unwrap_or(unit.len()));
-    let singular = match noun.strip_suffix("es").filter(|stem| stem.ends_with('x') || stem.ends_with("ss")) {
-        _ if noun == "dice" => "die",
-        _ if noun == "Bennies" => "Benny",
-        stem => stem.or(noun.strip_suffix('s')).unwrap_or(noun),
+    let singular = match noun.strip_suffix("es") {
+        _ if noun == "dice" => "die".into(),
+        Some(stem) if stem.ends_with('x') || stem.ends_with("ss") => stem.into(),
+        Some(stem) if let Some(stem) = stem.strip_suffix('i').filter(|stem| stem.len() > 1) => format!("{stem}y"),
+        _ => noun.strip_suffix('s').unwrap_or(noun).into(),
     };
-    format!("{number} {}{rest}", if number == "1" { singular } else { noun }).trim_end().to_owned()
+    format!("{number} {}{rest}", if number == "1" { &singular } else { noun }).trim_end().to_owned()
 }
 
 /// A whole number with commas between its thousands.

@@ -1,6 +1,10 @@
 # An example of the action. In another repository, `uses: ./` becomes this one's OWNER/NAME@VERSION.
 name: Balance
-on: pull_request
+on:
+  pull_request:
+  # What a run on the main branch caches, every pull request can use.
+  push:
+    branches: [main]
 permissions:
   contents: read
 
@@ -13,7 +17,7 @@ jobs:
         with:
           scenarios: scenarios
           # baseline: balance.json
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: balance-report

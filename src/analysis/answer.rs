@@ -7,6 +7,7 @@ use crate::procedure::{Better, Subject};
 
 /// A question and its answer.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Answer {
     /// As it was asked.
     pub question: String,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{BalanceRow, CellOdds, Distribution, Estimate, Odds, Results, Verdict, Weighed};
@@ -154,7 +155,7 @@ impl Record {
         });
         let metrics =
             odds.metrics.iter().filter_map(|each| Some((each.metric.name.to_string(), SavedMetric::of(&each.all)?)));
-        let choices = cell.setup.as_ref().map(|setup| setup.choices());
+        let choices = cell.setup().map(|setup| setup.choices());
         Self {
             path: cell.path.clone(),
             choices,
@@ -193,10 +194,16 @@ struct Header {
 }
 
 impl Baseline {
-    pub fn of(scenarios: &[(Results, Weighed)]) -> Self {
-        let record = |cell: &CellOdds| Some((key(&cell.path, &cell.label), Record::of(cell, cell.odds.as_ref().ok()?)));
-        let mut results: BTreeMap<_, _> =
-            scenarios.iter().flat_map(|(results, _)| &results.cells).filter_map(record).collect();
+    pub(crate) fn of(scenarios: &[(Results, Weighed)]) -> Self {
+        let record = |(results, cell): (&Results, &CellOdds)| {
+            Some((
+                key(&cell.path, &cell.label),
+                Record::of(cell, results.whole(cell).as_ref().or(cell.odds.as_ref().ok())?),
+            ))
+        };
+        let cells =
+            scenarios.par_iter().flat_map(|(results, _)| results.cells.par_iter().map(move |cell| (results, cell)));
+        let mut results: BTreeMap<_, _> = cells.filter_map(record).collect();
         for balance in scenarios.iter().flat_map(|(_, weighed)| weighed.all()) {
             for (crafter, row) in
                 balance.crafters.iter().flat_map(|crafter| crafter.rows.iter().map(move |row| (crafter, row)))
@@ -217,7 +224,7 @@ impl Baseline {
     }
 
     /// Whether text is a baseline, or starts as one does and has been damaged since, as by a merge.
-    pub fn is_one(text: &str) -> bool {
+    pub(crate) fn is_one(text: &str) -> bool {
         let opening: String = text.chars().filter(|letter| !letter.is_whitespace()).take(40).collect();
         let rest = opening.strip_prefix("{\"craftodds_baseline\":");
         rest.is_some_and(|rest| {
@@ -225,6 +232,7 @@ impl Baseline {
         }) || Self::parse("", text).is_ok()
     }
 
+    /// Reads one of any format. `name` is what an error calls it.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         #[derive(Deserialize)]
         struct Format1 {
@@ -248,6 +256,7 @@ impl Baseline {
         }
     }
 
+    /// As `--save-baseline` writes it.
     pub fn text(&self) -> String {
         serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
     }

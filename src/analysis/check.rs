@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::estimate::{Confidence, EXACT_SLACK};
-use super::evaluate::{Request, Scope, evaluate};
+use super::evaluate::{Request, evaluate};
+use super::readings::Scope;
 use super::{Answer, Balance, Basis, Doubt, Judgement, Odds, Options, allowed, each};
 use crate::problem::{Place, Result};
 use crate::procedure::language::{Asked, Bound, Claim};
@@ -12,10 +13,14 @@ use crate::scenario::{Cell, Label, Scenario};
 /// A claim is looked at up to about twenty times as trials are added, so each look must be this sure.
 const CHANCE_OF_ERROR: f64 = 5e-5;
 
+/// How a check fared.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Status {
+    /// It holds.
     Passed,
+    /// It doesn't hold.
     Failed,
     /// The most trials allowed could not tell, which fails the gate.
     Undecided,
@@ -26,6 +31,7 @@ pub enum Status {
 }
 
 impl Status {
+    /// Whether it fails the gate.
     pub fn fails(self) -> bool {
         matches!(self, Self::Failed | Self::Undecided | Self::Unchecked)
     }
@@ -40,17 +46,28 @@ pub enum Checked {
     Row(String, Box<Judgement>),
 }
 
+/// One check on one cell.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct CheckResult {
+    /// Its scenario's title.
     pub title: String,
+    /// Its scenario's path.
     pub path: String,
+    /// Its attempt's name.
     pub attempt: String,
+    /// The cell that it is of.
     pub label: Label,
+    /// The check's name.
     pub name: String,
+    /// Where it was typed.
     pub place: Place,
+    /// How its odds were found; of several ways, the weakest.
     pub basis: Basis,
+    /// How any decisions were made.
     pub played: Option<crate::procedure::Played>,
-    pub checked: Checked,
+    pub(crate) checked: Checked,
+    /// How it fared.
     pub status: Status,
 }
 

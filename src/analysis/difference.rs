@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::estimate::{Confidence, EXACT_SLACK};
+use super::estimate::{Confidence, EXACT_SLACK, together};
 use super::{Answer, Estimate};
 use crate::procedure::Better;
 
@@ -20,6 +20,7 @@ pub enum Direction {
 
 /// One answer less another to the same question.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Difference {
     /// The answer that is being compared.
     pub answer: Answer,
@@ -33,8 +34,8 @@ impl Estimate {
     /// This less an independent estimate, with the interval recovered from theirs (Newcombe's method 10).
     pub(crate) fn less(self, other: Self) -> Self {
         let value = self.value - other.value;
-        let low = value - (self.value - self.low).hypot(other.high - other.value);
-        let high = value + (self.high - self.value).hypot(other.value - other.low);
+        let low = value - together(self.value - self.low, other.high - other.value);
+        let high = value + together(self.high - self.value, other.value - other.low);
         Self { value, low, high, trials: self.trials.into_iter().chain(other.trials).min() }
     }
 }

@@ -1,6 +1,8 @@
 //! The distribution of one whole number, and the figures read from it.
 
-use super::estimate::{Confidence, EXACT_SLACK, Estimate};
+use std::sync::Arc;
+
+use super::estimate::{Confidence, EXACT_SLACK, Estimate, together};
 use crate::procedure::language::Statistic;
 use crate::procedure::passes::Range;
 
@@ -11,8 +13,12 @@ const WELL_SEEN: f64 = 30.0;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Distribution {
     /// In rising order, each with a chance or a count of trials.
-    weights: Vec<(i32, f64)>,
+    weights: Arc<[(i32, f64)]>,
     total: f64,
+    /// The weighted sum of the values, and that of their squared distances from the mean.
+    sums: [f64; 2],
+    /// Whether runs of values have been lumped together.
+    is_outline: bool,
     is_counted: bool,
     unseen: Unseen,
 }
@@ -45,9 +51,15 @@ impl Distribution {
                 _ => weights.push((value, weight)),
             }
         }
+        let sum_of =
+            |term: &dyn Fn(f64) -> f64| weights.iter().map(|&(value, weight)| term(value.into()) * weight).sum();
+        let (total, sum): (f64, f64) = (sum_of(&|_| 1.0), sum_of(&|value| value));
+        let mean = if let [(only, _)] = weights[..] { only.into() } else { sum / total };
         Self {
-            total: weights.iter().map(|(_, weight)| weight).sum(),
-            weights,
+            total,
+            sums: [sum, sum_of(&|value| (value - mean) * (value - mean))],
+            weights: weights.into(),
+            is_outline: false,
             is_counted,
             unseen: Unseen { range: Range::ANY, swing: 0.0 },
         }
@@ -55,6 +67,43 @@ impl Distribution {
 
     pub(super) fn allowing_for(self, unseen: Unseen) -> Self {
         Self { unseen, ..self }
+    }
+
+    /// How many values it has.
+    pub(super) fn size(&self) -> usize {
+        self.weights.len()
+    }
+
+    /// Keeps only what gives the same mean, deviation, chance of not being 0 and percentiles at these shares, each with
+    /// the same interval.
+    pub(super) fn outline(&mut self, shares: &[f64]) {
+        // Wider than any interval that is asked for.
+        const DEVIATIONS: f64 = 7.0;
+        let (total, is_counted, mut so_far) = (self.total, self.is_counted, 0.0);
+        let reach = |share: f64| match is_counted {
+            true => DEVIATIONS * (total * share * (1.0 - share)).sqrt() + WELL_SEEN + 2.0,
+            false => 2.0 * EXACT_SLACK * total,
+        };
+        let (mut kept, mut is_lumping) = (Vec::<(i32, f64)>::new(), false);
+        for (at, &(value, weight)) in self.weights.iter().enumerate() {
+            let before = so_far;
+            so_far += weight;
+            let is_near = |&share: &f64| (before - reach(share)..=so_far + reach(share)).contains(&(share * total));
+            let is_end = at == 0 || at + 1 == self.weights.len() || is_counted && [0.0, 1.0].iter().any(is_near);
+            let is_needed = is_end || value == 0 || shares.iter().any(is_near);
+            match kept.last_mut().filter(|_| is_lumping && !is_needed) {
+                Some(lump) => *lump = (value, lump.1 + weight),
+                None => kept.push((value, weight)),
+            }
+            is_lumping = !is_needed;
+        }
+        (self.weights, self.is_outline) = (kept.into(), true);
+    }
+
+    /// Every value, which an outline no longer has.
+    fn whole(&self) -> &[(i32, f64)] {
+        debug_assert!(!self.is_outline);
+        &self.weights
     }
 
     /// The distribution of 1 where a value passes the test, and 0 elsewhere.
@@ -96,13 +145,13 @@ impl Distribution {
     /// Each value that came up, in rising order, with its chance.
     pub fn chances(&self) -> impl Iterator<Item = (i32, Estimate)> {
         let rest = (self.weights.len() as f64 - 1.0).max(0.0);
-        self.weights.iter().map(move |&(value, weight)| (value, self.share(weight, rest, Confidence::usual())))
+        self.whole().iter().map(move |&(value, weight)| (value, self.share(weight, rest, Confidence::usual())))
     }
 
     /// Each value that came up, in rising order, with the chance of at least that.
     pub fn at_least(&self) -> Vec<(i32, Estimate)> {
         let mut above = 0.0;
-        let from_the_top = self.weights.iter().enumerate().rev().map(|(below, &(value, weight))| {
+        let from_the_top = self.whole().iter().enumerate().rev().map(|(below, &(value, weight))| {
             above += weight;
             (value, self.share(above, below as f64, Confidence::usual()))
         });
@@ -113,6 +162,7 @@ impl Distribution {
 
     /// The chance of a value that passes the test, with a 95% interval.
     pub fn chance(&self, test: impl Fn(i32) -> bool) -> Option<Estimate> {
+        debug_assert!(!self.is_outline);
         self.of_whether(test).estimate(Statistic::Chance, Confidence::usual())
     }
 
@@ -128,15 +178,12 @@ impl Distribution {
 
     /// The standard deviation.
     pub fn deviation(&self) -> Option<f64> {
-        let mean = self.average()?;
-        let squares: f64 = self.weights.iter().map(|&(value, weight)| (f64::from(value) - mean).powi(2) * weight).sum();
         let freedom = self.total - if self.is_counted { 1.0 } else { 0.0 };
-        (freedom > 0.0).then(|| (squares / freedom).sqrt())
+        (freedom > 0.0).then(|| (self.sums[1] / freedom).sqrt())
     }
 
     fn average(&self) -> Option<f64> {
-        let sum = || self.weights.iter().map(|&(value, weight)| f64::from(value) * weight).sum::<f64>() / self.total;
-        self.only_value().map(f64::from).or_else(|| (!self.is_empty()).then(sum))
+        self.only_value().map(f64::from).or_else(|| (!self.is_empty()).then(|| self.sums[0] / self.total))
     }
 
     /// The value at which the weight so far reaches `weight`.
@@ -190,7 +237,7 @@ impl Distribution {
             let from = |end: i32| f64::from(end.abs_diff(well_seen.unwrap_or(end)));
             let beyond = swing.max(1.0).min(from(sure)).max(from(furthest));
             let half = Estimate::wilson(0.0, self.total, confidence).high * beyond / 2.0;
-            half + half.hypot(usual)
+            half + together(half, usual)
         };
         let below = reach(self.value_at(few), self.weights.first()?.0, range.low);
         let above = reach(self.value_at(self.total - few), self.weights.last()?.0, range.high);
@@ -206,7 +253,7 @@ impl Distribution {
                 so_far += weight;
                 f64::from(value) * (so_far.min(to) - start.max(from)).max(0.0)
             };
-            self.weights.iter().map(part).sum::<f64>() / (to - from)
+            self.whole().iter().map(part).sum::<f64>() / (to - from)
         };
         shares.windows(2).map(slice).collect()
     }

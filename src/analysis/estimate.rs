@@ -25,19 +25,20 @@ impl Confidence {
 
     /// Wrong with this chance.
     pub fn erring(chance: f64) -> Self {
-        Self(-Normal::standard().inverse_cdf(chance / 2.0))
+        Self(portable(-Normal::standard().inverse_cdf(chance / 2.0)))
     }
 
     /// The quantile for a mean of so few trials that their spread is itself uncertain.
     pub(super) fn for_mean_of(self, trials: f64) -> f64 {
         // Student's t in statrs is unreliable for large samples, where it is the normal anyway.
         let few = StudentsT::new(0.0, 1.0, trials - 1.0).ok().filter(|_| trials < 1_000.0);
-        few.map_or(self.0, |t| t.inverse_cdf(Normal::standard().cdf(self.0)))
+        few.map_or(self.0, |t| portable(t.inverse_cdf(Normal::standard().cdf(self.0))))
     }
 }
 
 /// A figure, with an interval that is the figure itself if it is exact.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct Estimate {
     /// The best guess.
     pub value: f64,
@@ -72,6 +73,16 @@ impl Estimate {
     pub fn is_rough(&self) -> bool {
         self.trials.is_some_and(|trials| trials < 30)
     }
+}
+
+/// Two independent margins as one. `hypot` would round differently from one platform to the next.
+pub fn together(a: f64, b: f64) -> f64 {
+    (a * a + b * b).sqrt()
+}
+
+/// A quantile without its last digits, which depend on the platform's logarithm.
+fn portable(quantile: f64) -> f64 {
+    f64::from(quantile as f32)
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::play::decide;
-use super::readings::Readings;
+use super::readings::{Readings, Scope};
 use super::stream::stream;
 use super::{Basis, Method, Odds, Options};
 use crate::engine::exact;
@@ -18,19 +18,6 @@ use crate::scenario::Cell;
 
 /// Where trials are added until there are enough, the first look comes after this many.
 const FIRST_LOOK: u64 = 8 * BLOCK;
-
-/// Which metrics to find. Fewer are quicker.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Scope {
-    /// None: only the outcomes and the answers.
-    Outcomes,
-    /// Those that have a role, or that a series adds up.
-    Roles,
-    /// All of them.
-    Metrics,
-    /// All of them, and potency against drain.
-    Everything,
-}
 
 /// What is wanted of a cell.
 #[derive(Clone, Copy)]
@@ -65,7 +52,22 @@ pub fn odds_of(
     let (played, _) =
         decide(&mut procedure, setup, options).map_err(|error| error.map(|problem| problem.at(cell.place())))?;
     let stream = || stream(&cell.label, setup);
-    let find = |scope| Job::new(&procedure, &questions, scope, options).find(request, &stream);
+    let find = |scope| {
+        let job =
+            |questions: &[Question], scope| Job::new(&procedure, questions, scope, options).find(request, &stream);
+        // A question about something that no metric shows needs other dice thrown. It gets trials of its own, so that
+        // asking it moves no other figure.
+        let measured = (options.method == Method::Simulate && scope >= Scope::Metrics && request.enough.is_none())
+            .then(|| Readings::new(&procedure, &[], scope));
+        let is_apart = |question: &Question| measured.as_ref().is_some_and(|measured| !measured.covers(question));
+        let shared: Vec<Question> = questions.iter().filter(|question| !is_apart(question)).cloned().collect();
+        let mut odds = job(&shared, scope)?;
+        for (at, question) in questions.iter().enumerate().filter(|(_, question)| is_apart(question)) {
+            options.expect(1);
+            odds.answers.insert(at, job(std::slice::from_ref(question), Scope::Outcomes)?.answers.remove(0));
+        }
+        Ok::<_, Fault>(odds)
+    };
     let odds = match find(request.scope) {
         // The heat map is an extra, and never the reason that a scenario has no odds.
         Err(fault)
@@ -83,6 +85,10 @@ pub fn odds_of(
         problem.at(cell.place())
     };
     Ok(Odds { played, ..odds.map_err(in_cell)? })
+}
+
+fn is_too_big(odds: &Result<Odds, Fault>) -> bool {
+    odds.as_ref().is_err_and(|fault| *fault.cause() == Cause::TooBig)
 }
 
 /// One procedure, and what is measured of it.
@@ -103,31 +109,47 @@ impl<'a> Job<'a> {
         if self.options.should_stop() {
             return Err(Cause::Stopped.at(SiteId::BUILT_IN));
         }
-        let budget = match self.options.method {
-            Method::Simulate => return self.simulate(request, stream),
-            Method::Exact => limits::EXACT_TRANSITIONS,
-            Method::ExactWithin(budget) => budget,
+        let first = match self.options.method {
+            Method::Simulate => None,
+            Method::Exact => return self.solve(limits::EXACT_TRANSITIONS),
+            Method::ExactWithin(budget) => Some(budget),
         };
-        match exact::solve(&self.program, budget) {
-            Err(fault) if *fault.cause() == Cause::TooBig && self.options.method != Method::Exact => {
-                self.simulate(request, stream)
-            }
-            solution => {
-                self.options.advance(1.0);
-                solution.map(|found| self.readings.odds(&self.program, Basis::Exact, &found.joints, found.transitions))
-            }
+        let try_solving = |budget| Some(self.solve(budget)).filter(|odds| !is_too_big(odds));
+        if let Some(odds) = first.and_then(try_solving) {
+            return odds;
         }
-    }
-
-    fn simulate(&self, request: Request, stream: &dyn Fn() -> u64) -> Result<Odds, Fault> {
-        let Options { seed, precision, .. } = *self.options;
         let optimised = (!self.program.is_optimised).then(|| self.program.optimised());
         let optimised = optimised.as_ref().unwrap_or(&self.program);
         exact::find_fault(optimised)?;
         let simulator = Simulator::new(&self.program, self.options.instructions)?;
+        // A simulation that must play all its trials is worth as long a try at solving. An operation on a column
+        // takes about as long as a transition.
+        let plays_all = request.enough.is_none() && self.options.precision.is_none();
+        let longer = simulator.operations(self.most_trials(&simulator)).min(limits::EXACT_TRANSITIONS);
+        let second = first.filter(|first| plays_all && *first > 0 && longer > 2 * first).and(Some(longer));
+        second.and_then(try_solving).unwrap_or_else(|| self.simulate(&simulator, optimised, request, stream()))
+    }
+
+    fn solve(&self, budget: u64) -> Result<Odds, Fault> {
+        let found = exact::solve(&self.program, budget)?;
+        self.options.advance(1.0);
+        Ok(self.readings.odds(&self.program, Basis::Exact, &found.joints, found.transitions))
+    }
+
+    fn most_trials(&self, simulator: &Simulator) -> u64 {
         let affordable =
             self.options.most_operations.map(|most| (most / simulator.operations(BLOCK).max(1)).max(1) * BLOCK);
-        let most = self.options.trials.clamp(1, limits::TRIALS).min(affordable.unwrap_or(u64::MAX));
+        self.options.trials.clamp(1, limits::TRIALS).min(affordable.unwrap_or(u64::MAX))
+    }
+
+    fn simulate(
+        &self,
+        simulator: &Simulator,
+        optimised: &Program,
+        request: Request,
+        stream: u64,
+    ) -> Result<Odds, Fault> {
+        let (&Options { seed, precision, .. }, most) = (self.options, self.most_trials(simulator));
         // The widest interval, that of a chance of a half, is within the precision by this many trials.
         let expected = precision.map_or(most as f64, |margin| (1.0 / (margin * margin)).min(most as f64));
         let played = AtomicU64::new(0);
@@ -138,7 +160,7 @@ impl<'a> Job<'a> {
             !self.options.should_stop()
         };
 
-        let mut run = simulator.start(seed, stream());
+        let mut run = simulator.start(seed, stream);
         let mut trials = if precision.is_some() || request.enough.is_some() { FIRST_LOOK.min(most) } else { most };
         loop {
             run.play_to(trials, &tell)?;

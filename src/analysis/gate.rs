@@ -6,22 +6,25 @@ use super::{Baseline, CheckResult, Depth, Drift, Options, Results, Scope, Weighe
 use crate::problem::{Error, Problem, Result};
 use crate::scenario::Scenario;
 
+/// What some scenarios were held to, and how they fared.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Gate {
+    /// Every check on every cell, and every homebrew row that is judged.
     pub checks: Vec<CheckResult>,
     /// Against the baseline, if one was given.
-    pub drift: Option<Drift>,
+    pub(crate) drift: Option<Drift>,
     /// One for each scenario that could not be loaded or run.
-    pub errors: Vec<Error>,
+    pub(crate) errors: Vec<Error>,
     /// Today's figures, if they were wanted.
-    pub figures: Option<Baseline>,
+    pub(crate) figures: Option<Baseline>,
     /// How each scenario's file was named, by its path.
-    pub files: IndexMap<String, String>,
+    pub(crate) files: IndexMap<String, String>,
 }
 
 impl Gate {
     /// Checks every scenario that is sound. `figures` are the options with which to find what a baseline holds.
-    pub fn new(loaded: Vec<Result<Scenario>>, options: &Options, figures: Option<&Options>) -> Self {
+    pub(crate) fn new(loaded: Vec<Result<Scenario>>, options: &Options, figures: Option<&Options>) -> Self {
         let examine = |scenario: &Scenario| {
             let weighed = match figures {
                 Some(_) => Weighed::of(scenario, Depth::Verdicts, options)?,
@@ -52,7 +55,7 @@ impl Gate {
         gate
     }
 
-    pub fn compare_with(&mut self, baseline: &Baseline, tolerance: f64) {
+    pub(crate) fn compare_with(&mut self, baseline: &Baseline, tolerance: f64) {
         self.drift = self.figures.as_ref().map(|now| baseline.drift(now, tolerance));
         // A file that is broken has not gone; it is reported as broken.
         if let Some(drift) = self.drift.as_mut().filter(|_| !self.errors.is_empty()) {
@@ -60,10 +63,11 @@ impl Gate {
         }
     }
 
-    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+    pub(crate) fn problems(&self) -> impl Iterator<Item = &Problem> {
         self.errors.iter().flat_map(Error::problems)
     }
 
+    /// Whether every check holds and nothing has drifted.
     pub fn passes(&self) -> bool {
         self.errors.is_empty()
             && !self.checks.iter().any(|check| check.status.fails())

@@ -14,14 +14,15 @@ mod evaluate;
 mod gate;
 mod odds;
 mod options;
+mod outline;
 pub mod plan;
 mod play;
 mod readings;
 mod results;
+mod roller;
 mod search;
 mod sensitivity;
 mod solve;
-mod story;
 mod stream;
 
 pub use answer::Answer;
@@ -34,15 +35,15 @@ pub use difference::{Difference, Direction};
 pub use distribution::{Bin, Distribution};
 pub use drift::{Drift, Drifted, Figure};
 pub use estimate::Estimate;
-pub use evaluate::Scope;
 pub use gate::Gate;
 pub use odds::{Basis, MetricOdds, Odds, OutcomeOdds, Pairs};
 pub use options::{Method, Options, Progress};
+pub use readings::Scope;
 pub(crate) use results::like_with_like;
 pub use results::{CellOdds, Comparison, EVERY_METRIC, Results};
+pub use roller::{Roller, fresh_seed};
 pub use sensitivity::{Change, Sensitivity, Setting, sensitivity};
 pub use solve::{Candidate, Found, Goal, Solution, solve};
-pub use story::{Line, Story, fresh_seed, tell};
 
 use rayon::prelude::*;
 

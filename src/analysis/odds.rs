@@ -5,6 +5,7 @@ use crate::procedure::{Better, Kind, Metric, Outcome, Played, Role, SUCCESSES, S
 
 /// How odds were found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Basis {
     /// Solved, with under 1e-15 left out.
     Exact,
@@ -40,6 +41,7 @@ impl Basis {
 
 /// One outcome and its chance.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct OutcomeOdds {
     /// Which it is.
     pub outcome: Outcome,
@@ -51,6 +53,7 @@ pub struct OutcomeOdds {
 
 /// One metric and its distribution.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct MetricOdds {
     /// Which it is.
     pub metric: Metric,
@@ -105,6 +108,7 @@ pub struct Pairs {
 
 /// Everything found about one attempt, or one series.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Odds {
     /// How they were found.
     pub basis: Basis,

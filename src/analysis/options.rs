@@ -6,12 +6,13 @@ use crate::engine::simulate::InstructionSet;
 
 /// Which engine to use.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Method {
     /// Play many trials.
     Simulate,
     /// Solve exactly, or fail if that is past the limits.
     Exact,
-    /// Solve exactly if that takes at most this many transitions, and otherwise simulate.
+    /// Solve exactly if that takes at most this many transitions, or no longer than simulating; otherwise simulate.
     ExactWithin(u64),
 }
 

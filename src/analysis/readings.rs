@@ -1,11 +1,24 @@
 //! What to measure in a procedure, and how an engine's findings are read back as odds.
 
 use super::distribution::Unseen;
-use super::{Answer, Basis, Bin, Distribution, MetricOdds, Odds, OutcomeOdds, Pairs, Scope};
+use super::{Answer, Basis, Bin, Distribution, MetricOdds, Odds, OutcomeOdds, Pairs};
 use crate::engine::{Joint, Weighted};
 use crate::procedure::language::Statistic;
-use crate::procedure::passes::Program;
+use crate::procedure::passes::{Program, read_by};
 use crate::procedure::{Expr, Kind, Measure, Metric, OUTCOME, Procedure, Question, Role, Scene, Stmt, UNFINISHED};
+
+/// Which metrics to find. Fewer are quicker.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scope {
+    /// None: only the outcomes and the answers.
+    Outcomes,
+    /// Those that have a role, or that a series adds up.
+    Roles,
+    /// All of them.
+    Metrics,
+    /// All of them, and potency against drain.
+    Everything,
+}
 
 /// Names one of the measures, and so the joint that an engine finds for it.
 #[derive(Clone, Copy)]
@@ -47,6 +60,12 @@ impl<'a> Readings<'a> {
             procedure.role(Role::Potency).zip(procedure.role(Role::Drain)).filter(|_| scope == Scope::Everything);
         let pairs = pair.map(|((_, potency), (_, drain))| measure(Measure::by(*potency, *drain)));
         Self { procedure, measures, outcome, metrics, questions, pairs }
+    }
+
+    /// Whether a question reads only what is measured already.
+    pub fn covers(&self, question: &Question) -> bool {
+        let variables = self.procedure.variables.len();
+        read_by(variables, question.parts.iter().map(|(_, part)| part)).is_subset(&read_by(variables, &self.measures))
     }
 
     /// `program` is the one that has these measures; for a simulation, as it is once optimised.

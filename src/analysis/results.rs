@@ -3,19 +3,26 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::estimate::Confidence;
-use super::evaluate::{Request, Scope, evaluate};
+use super::evaluate::{Request, evaluate};
+use super::outline::{Asking, KEPT_VALUES};
+use super::readings::Scope;
 use super::{Answer, Difference, MetricOdds, Odds, Options, allowed, each};
-use crate::games::Setup;
-use crate::problem::{Place, Result};
+use crate::games::{Attempt, Setup};
+use crate::problem::{Place, Problem, Result};
 use crate::procedure::language::{Asked, Code};
 use crate::procedure::{Kind, Subject};
-use crate::scenario::{Label, Scenario};
+use crate::scenario::{Cell, Label, Scenario};
+use crate::words::grouped;
 
 /// Up to this many results are compared on every metric, and more only on the main ones.
 pub const EVERY_METRIC: usize = 24;
 
+/// The most cells, and values in them, that are written out at a time.
+const BATCH: [usize; 2] = [256, 100_000];
+
 /// What became of one cell.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct CellOdds {
     /// Its scenario's title.
     pub title: String,
@@ -33,7 +40,10 @@ pub struct CellOdds {
     pub differences: Vec<Difference>,
     /// The position of that first cell in the results, unless this is it.
     pub compared_with: Option<usize>,
-    pub(crate) setup: Option<Setup>,
+    cell: Cell,
+    /// The values that its whole distributions have, and whether it holds only their outlines.
+    size: usize,
+    is_outline: bool,
 }
 
 /// Cells that belong side by side: those of one sweep, or lone scenarios of one attempt.
@@ -46,10 +56,12 @@ pub struct Comparison {
 
 /// The odds of every cell of some scenarios.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Results {
     /// In the order of the scenarios, and of the cells in each.
     pub cells: Vec<CellOdds>,
     pub(crate) comparisons: Vec<Comparison>,
+    asking: Asking,
 }
 
 impl Asked {
@@ -59,6 +71,15 @@ impl Asked {
 }
 
 impl CellOdds {
+    /// Its settings, if the rules allow them. They are worked out afresh, since a large sweep's would fill memory.
+    pub(crate) fn setup(&self) -> Option<Setup> {
+        self.odds.as_ref().ok().and_then(|_| self.cell.setup().ok())
+    }
+
+    pub(crate) fn attempt_declared(&self) -> &Attempt {
+        self.cell.attempt()
+    }
+
     pub(crate) fn disaster(&self) -> f64 {
         self.odds.as_ref().map_or(0.0, Odds::disaster)
     }
@@ -73,23 +94,41 @@ impl Results {
     /// Finds the odds of every cell, on all cores, with the answers to questions such as `P(potency >= 3)`.
     pub fn find(scenarios: &[Scenario], questions: &[impl AsRef<str>], options: &Options) -> Result<Self> {
         let questions: Vec<Asked> = questions.iter().map(|text| Asked::typed(text.as_ref())).collect::<Result<_>>()?;
-        Self::find_within(scenarios, &questions, Scope::Metrics, options)
+        Self::find_keeping(scenarios, &questions, Scope::Metrics, options, usize::MAX)
     }
 
+    /// The same for a view or a file. Of many cells, only the first of each comparison is sure to be whole.
     pub(crate) fn find_within(
         scenarios: &[Scenario],
         questions: &[Asked],
         scope: Scope,
         options: &Options,
     ) -> Result<Self> {
+        let cells: usize = scenarios.iter().map(|scenario| scenario.cells.len()).sum();
+        Self::find_keeping(
+            scenarios,
+            questions,
+            scope,
+            options,
+            if cells > EVERY_METRIC { KEPT_VALUES / cells } else { usize::MAX },
+        )
+    }
+
+    fn find_keeping(
+        scenarios: &[Scenario],
+        questions: &[Asked],
+        scope: Scope,
+        options: &Options,
+        most_values: usize,
+    ) -> Result<Self> {
         let jobs: Vec<_> =
             scenarios.iter().flat_map(|scenario| scenario.cells.iter().map(move |cell| (scenario, cell))).collect();
         options.expect(jobs.len());
         let cells = each(&jobs, |(scenario, cell)| {
-            let (setup, odds) = match allowed(evaluate(cell, Request { questions, ..Request::of(scope) }, options))? {
-                Ok((setup, odds)) => (Some(setup), Ok(odds)),
-                Err(refusal) => (None, Err(refusal)),
-            };
+            let found = evaluate(cell, Request { questions, ..Request::of(scope) }, options);
+            let mut odds = allowed(found.map(|(_, odds)| odds))?;
+            let size = odds.as_ref().map_or(0, Odds::size);
+            odds.iter_mut().filter(|_| size > most_values).for_each(Odds::outline);
             let (title, path, attempt) = (scenario.title.clone(), scenario.path.clone(), scenario.attempt.name.clone());
             Ok(CellOdds {
                 title,
@@ -100,16 +139,43 @@ impl Results {
                 odds,
                 differences: Vec::new(),
                 compared_with: None,
-                setup,
+                cell: Cell::clone(cell),
+                size,
+                is_outline: size > most_values,
             })
         })?;
 
-        let mut results = Self { comparisons: comparisons(scenarios, &cells), cells };
+        let asking =
+            Asking { scope, questions: questions.to_vec(), options: Options { progress: None, ..options.clone() } };
+        let mut results = Self { comparisons: comparisons(scenarios, &cells), cells, asking };
         for comparison in results.comparisons.clone() {
+            if let Some(&first) = comparison.members.iter().find(|&&member| results.cells[member].odds.is_ok())
+                && let Some(whole) = results.whole(&results.cells[first])
+            {
+                (results.cells[first].odds, results.cells[first].is_outline) = (Ok(whole), false);
+            }
             let crafters = like_with_like(&comparison.members, |&index| &results.cells[index].label);
             crafters.iter().for_each(|members| results.compare(members));
         }
         Ok(results)
+    }
+
+    /// A cell's odds with every value of every distribution, if it doesn't hold them itself.
+    pub(crate) fn whole(&self, cell: &CellOdds) -> Option<Odds> {
+        cell.is_outline.then(|| self.asking.again(&cell.cell))
+    }
+
+    /// The cells in runs that are small enough to hold whole.
+    pub(crate) fn batches(&self) -> impl Iterator<Item = &[CellOdds]> {
+        let (mut cells, mut values) = (0, 0);
+        self.cells.chunk_by(move |cell, _| {
+            (cells, values) = (cells + 1, values + cell.size);
+            let goes_on = cells < BATCH[0] && values < BATCH[1];
+            if !goes_on {
+                (cells, values) = (0, 0);
+            }
+            goes_on
+        })
     }
 
     /// The cells of a comparison.
@@ -217,8 +283,12 @@ fn comparisons(scenarios: &[Scenario], cells: &[CellOdds]) -> Vec<Comparison> {
 }
 
 impl Scenario {
-    /// The odds of its first cell, which is all of a scenario that has no variants and varies nothing.
+    /// Its odds. One with variants, characters or `[vary]` has several, and is an error here: use [`Results::find`].
     pub fn odds(&self, options: &Options) -> Result<Odds> {
+        if self.cells.len() > 1 {
+            let problem = Problem::new(format!("{} has {} results, not one", self.title, grouped(self.cells.len())));
+            return Err(problem.remedy("`Results::find` gives them all").into());
+        }
         evaluate(&self.cells[0], Request::of(Scope::Metrics), options).map(|(_, odds)| odds)
     }
 }

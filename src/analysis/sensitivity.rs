@@ -1,7 +1,8 @@
 //! What should I spend? The effect on one question of each small change to a cell.
 
 use super::estimate::Confidence;
-use super::evaluate::{Request, Scope, evaluate};
+use super::evaluate::{Request, evaluate};
+use super::readings::Scope;
 use super::{Answer, Basis, Difference, Options, allowed, each};
 use crate::games::{Field, Group, SERIES, Setup, Shape, Tables, Value, Values};
 use crate::problem::Result;
@@ -12,12 +13,12 @@ use crate::scenario::{Cell, Key, Label, Scenario};
 /// A setting, or a part of one that is a list. It is written as `magic`, `rulings.decay` or `effects[1].amount`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Setting {
-    pub key: Key,
+    pub(crate) key: Key,
     /// The entry of the list, counted from 1.
-    pub entry: Option<usize>,
+    pub(crate) entry: Option<usize>,
     /// The key within that entry.
-    pub part: Option<String>,
-    pub is_die: bool,
+    pub(crate) part: Option<String>,
+    pub(crate) is_die: bool,
 }
 
 impl std::fmt::Display for Setting {
@@ -36,28 +37,40 @@ impl serde::Serialize for Setting {
 
 /// One setting changed, and what that does.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Change {
+    /// What is changed.
     pub key: Setting,
-    pub group: Group,
+    pub(crate) group: Group,
+    /// What it is now.
     pub from: Value,
+    /// What it is changed to.
     pub to: Value,
+    /// The answer then, and how far that has moved.
     pub difference: Difference,
 }
 
 impl Change {
     /// Whether it is a number going up, or down, that leaves the crafter worse, or better, off.
-    pub fn more_is_worse(&self) -> bool {
+    pub(crate) fn more_is_worse(&self) -> bool {
         let (Value::Number(from), Value::Number(to)) = (&self.from, &self.to) else { return false };
         self.difference.is_better() == Some(to < from)
     }
 }
 
+/// What each small change to one cell does.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Sensitivity {
+    /// Its scenario's title.
     pub title: String,
+    /// Its attempt's name.
     pub attempt: String,
+    /// The cell that it is of.
     pub label: Label,
+    /// How its odds were found; of several ways, the weakest.
     pub basis: Basis,
+    /// How any decisions were made.
     pub played: Option<Played>,
     /// The answer as things stand.
     pub base: Answer,

@@ -2,7 +2,8 @@
 
 use super::check::decide;
 use super::estimate::Confidence;
-use super::evaluate::{Request, Scope, evaluate};
+use super::evaluate::{Request, evaluate};
+use super::readings::Scope;
 use super::search::{Search, Standing};
 use super::{Answer, Basis, Difference, Odds, Options, Status, allowed, each};
 use crate::games::{Shape, Value};
@@ -18,14 +19,16 @@ const WIDEST: u32 = 100;
 const SEARCH_OPERATIONS: u64 = 50_000_000;
 
 /// What the values should achieve: a claim, the best by one or two aims, or the best of those that meet a claim.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Goal {
-    pub claim: Option<Claim>,
+    pub(crate) claim: Option<Claim>,
     /// Each says which way is better.
-    pub aims: Vec<Asked>,
+    pub(crate) aims: Vec<Asked>,
 }
 
+/// One choice of values that was tried.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Candidate {
     /// One for each key.
     pub values: Vec<Value>,
@@ -35,35 +38,50 @@ pub struct Candidate {
     pub is_answer: bool,
 }
 
+/// What one choice of values comes to.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Found {
+    /// How its odds were found.
     pub basis: Basis,
+    /// How any decisions were made.
     pub played: Option<Played>,
     /// The answer to the claim's question, and whether that meets it.
     pub claim: Option<(Answer, Status)>,
+    /// The answer to each aim.
     pub aims: Vec<Answer>,
 }
 
+/// The values that were tried for one cell.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Solution {
+    /// Its scenario's title.
     pub title: String,
+    /// Its attempt's name.
     pub attempt: String,
+    /// The cell that it is of.
     pub label: Label,
+    /// How its odds were found; of several ways, the weakest.
     pub basis: Basis,
+    /// How any decisions were made.
     pub played: Option<Played>,
+    /// What was solved for.
     pub keys: Vec<String>,
-    pub goal: Goal,
+    pub(crate) goal: Goal,
+    /// Each choice of their values.
     pub candidates: Vec<Candidate>,
     /// Whether there are legal values besides those tried.
     pub is_partial: bool,
 }
 
 impl Found {
+    /// To the claim, and then to each aim.
     pub fn answers(&self) -> impl Iterator<Item = &Answer> {
         self.claim.iter().map(|(answer, _)| answer).chain(&self.aims)
     }
 
-    pub fn status(&self) -> Option<Status> {
+    pub(crate) fn status(&self) -> Option<Status> {
         self.claim.as_ref().map(|(_, status)| *status)
     }
 
@@ -82,10 +100,11 @@ impl Found {
 }
 
 impl Solution {
-    pub fn allowed(&self) -> impl Iterator<Item = (&Candidate, &Found)> {
+    pub(crate) fn allowed(&self) -> impl Iterator<Item = (&Candidate, &Found)> {
         self.candidates.iter().filter_map(|candidate| Some((candidate, candidate.found.as_ref().ok()?)))
     }
 
+    /// The candidates that achieve the goal.
     pub fn answers(&self) -> impl Iterator<Item = &Candidate> {
         self.candidates.iter().filter(|candidate| candidate.is_answer)
     }
@@ -104,7 +123,7 @@ impl Solution {
     }
 
     /// If nothing meets the claim, the candidate that comes closest.
-    pub fn nearest_miss(&self) -> Option<(&Candidate, &Found)> {
+    pub(crate) fn nearest_miss(&self) -> Option<(&Candidate, &Found)> {
         let is_unmet = self.goal.claim.is_some() && self.answers().next().is_none();
         is_unmet.then(|| self.ranked().first().copied())?
     }

@@ -9,7 +9,7 @@ use crate::analysis::{Method, Options};
 use crate::engine::simulate::InstructionSet;
 use crate::limits;
 use crate::problem::{Problem, Problems, Result};
-use crate::procedure::language::{Asked, Claim, Code};
+use crate::procedure::language::Asked;
 use crate::scenario::{Assignment, Loader, Scenario};
 use crate::words::grouped;
 
@@ -175,10 +175,6 @@ fn precision(typed: &str) -> Result<f64, String> {
 
 pub fn questions(typed: &[String]) -> Result<Vec<Asked>> {
     typed.iter().map(|text| Asked::typed(text)).collect()
-}
-
-pub fn claim(typed: &str) -> Result<Claim> {
-    Claim::parse(Code::new("the claim", typed, Some(crate::problem::Place::whole("the command line", typed))))
 }
 
 /// The name of a chart's file.

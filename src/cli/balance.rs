@@ -6,13 +6,11 @@ use clap::Args;
 
 use super::Exit;
 use super::arguments::{Engine, Sources, chart_file, share};
-use super::output::{Format, write_charts};
-use crate::analysis::{Depth, Method, balance, each};
+use super::output::Format;
+use crate::analysis::{Method, each};
 use crate::problem::{Problem, Result};
 use crate::procedure::language::Asked;
-use crate::report::view::balance as view;
-use crate::report::{csv, json};
-use crate::scenario::{Scenario, Terms};
+use crate::scenario::Terms;
 
 #[derive(Args)]
 pub struct Balance {
@@ -45,17 +43,13 @@ impl Balance {
         let options = self.engine.options(Method::QUICKEST)?;
         let worth = self.worth.as_deref().map(Asked::typed).transpose()?;
         let terms = Terms { table: self.table, worth, band: self.band, against: self.against, place: None };
-        let scenarios = self.sources.all(true)?;
-        let weigh =
-            |scenario: &Scenario| balance(scenario, &terms.clone().or(&scenario.balance), Depth::Everything, &options);
-        let results = each(&scenarios, weigh)?.concat();
+        let results = each(&self.sources.all(true)?, |scenario| scenario.balance(&terms, &options))?.concat();
         if results.is_empty() {
             let remedy =
                 "add a row under [tables] or a [[house_rule]]; `--table NAME` shows what the book's own rows are worth";
             return Err(Problem::new("there is no homebrew to weigh").remedy(remedy).into());
         }
         drop(options);
-        self.format.print(&results[..], view::balances, json::balance, csv::balance)?;
-        write_charts(self.chart.as_deref(), results.iter().flat_map(view::charts)).map(|()| Exit::Fine)
+        self.format.print(&results[..], self.chart.as_deref()).map(|()| Exit::Fine)
     }
 }

@@ -11,7 +11,8 @@ use crate::analysis::{Baseline, Gate, Method, Options};
 use crate::problem::{Problem, Result};
 use crate::report::files::write_file;
 use crate::report::view::gate;
-use crate::report::{github, json, junit, markdown};
+use crate::report::{github, junit, terminal};
+use crate::scenario::plain;
 
 /// A gate is worth more of the solver's time than an answer at the table, since an exact one never flakes.
 const METHOD: Method = Method::ExactWithin(20_000_000);
@@ -44,12 +45,43 @@ pub struct Check {
     /// How to print the result
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
+    /// Also write it to a file, in another format: `junit=balance.xml`; repeat it for several
+    #[arg(long, value_name = "FORMAT=FILE", value_parser = format_and_file)]
+    also: Vec<(Format, PathBuf)>,
     #[command(flatten)]
     engine: Engine,
 }
 
 fn read(path: &Path) -> std::io::Result<String> {
     std::fs::read(path).map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+fn format_and_file(typed: &str) -> Result<(Format, PathBuf), String> {
+    let both = typed.split_once('=').and_then(|(format, file)| Some((Format::from_str(format, true).ok()?, file)));
+    match both {
+        Some((_, file)) if file.to_lowercase().ends_with(".toml") => Err("that would replace a scenario".into()),
+        Some((format, file)) if !file.is_empty() => Ok((format, file.into())),
+        _ => Err("give table, json, markdown, junit or github, then `=` and a file: junit=balance.xml".into()),
+    }
+}
+
+/// A file's path as a CI service knows it: from the top of the checkout, with no `..`.
+fn in_checkout(file: &str) -> String {
+    let top = ["GITHUB_WORKSPACE", "CI_PROJECT_DIR"].into_iter().find_map(std::env::var_os).unwrap_or(".".into());
+    let ends = Path::new(file).canonicalize().ok().zip(Path::new(&top).canonicalize().ok());
+    ends.and_then(|(real, top)| real.strip_prefix(top).ok().map(plain)).unwrap_or_else(|| file.into())
+}
+
+impl Format {
+    fn text(self, gate: &Gate) -> String {
+        match self {
+            Self::Table => anstream::adapter::strip_str(&terminal::render(&gate::gate(gate, false))).to_string(),
+            Self::Json => gate.to_json(),
+            Self::Markdown => gate.to_markdown(),
+            Self::Junit => junit::render(gate, &in_checkout),
+            Self::Github => github::render(gate, &in_checkout),
+        }
+    }
 }
 
 impl Check {
@@ -70,6 +102,12 @@ impl Check {
             return Err(problem.remedy("name another file, or remove it first").into());
         }
 
+        let is_baseline = |path: &Path| read(path).is_ok_and(|text| Baseline::is_one(&text));
+        if let Some((_, path)) = self.also.iter().find(|(_, path)| path.is_file() && is_baseline(path)) {
+            let problem = Problem::new(format!("{} is a baseline, so `--also` won't replace it", path.display()));
+            return Err(problem.remedy("name another file").into());
+        }
+
         let figures = self.engine.options(METHOD)?;
         let deciding = Options {
             trials: if self.engine.gives_trials() { figures.trials } else { MOST_TRIALS },
@@ -87,11 +125,9 @@ impl Check {
         gate.errors.iter().for_each(output::complain);
         match self.format {
             Format::Table => output::show(&gate::gate(&gate, false))?,
-            Format::Json => output::print(&json::gate(&gate))?,
-            Format::Markdown => output::print(&markdown::render(&gate::gate(&gate, true), None))?,
-            Format::Junit => output::print(&junit::render(&gate))?,
-            Format::Github => output::print(&github::render(&gate))?,
+            format => output::print(&format.text(&gate))?,
         }
+        self.also.iter().try_for_each(|(format, path)| write_file(path, format.text(&gate).as_bytes()))?;
         match self.save_baseline.zip(gate.figures.as_ref()) {
             Some((path, figures)) if gate.passes() => {
                 defer_interruption();

@@ -104,7 +104,8 @@ fn dispatch(command: Command) -> Result<Exit> {
 
 /// Runs the `craftodds` command with this process's arguments.
 pub fn main() -> ExitCode {
-    let exit = dispatch(Cli::parse().command).unwrap_or_else(|error| {
+    // Windows shells leave `*.toml` for the program to expand.
+    let exit = dispatch(Cli::parse_from(wild::args_os()).command).unwrap_or_else(|error| {
         output::complain(&error);
         Exit::BadInput
     });

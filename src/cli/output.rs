@@ -1,14 +1,15 @@
 //! Prints results and complaints, in colour only on a terminal that wants it.
 
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use clap::ValueEnum;
 
+use crate::library::render::{MOST_CHARTS, Render};
 use crate::problem::{Error, Problem, Result};
-use crate::report::chart::{Chart, png};
+use crate::report::chart::png;
 use crate::report::files::write_file;
-use crate::report::{Document, markdown, terminal};
+use crate::report::{Document, terminal};
 use crate::words::printable;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -22,26 +23,21 @@ pub enum Format {
 }
 
 impl Format {
-    /// Prints a result in this format, given how to make each.
-    pub fn print<T: ?Sized>(
-        self,
-        result: &T,
-        view: impl Fn(&T) -> Document,
-        json: fn(&T) -> String,
-        csv: fn(&T) -> String,
-    ) -> Result<()> {
+    /// Prints an analysis in this format, and draws it if a chart's file is named.
+    pub fn print(self, analysis: &(impl Render + ?Sized), chart: Option<&Path>) -> Result<()> {
         match self {
-            Self::Table => show(&view(result)),
-            Self::Json => print(&json(result)),
-            Self::Csv => print(&csv(result)),
-            Self::Markdown => print(&markdown::render(&view(result), None)),
-        }
+            Self::Table => show(&analysis.document()),
+            Self::Json => print(&analysis.to_json()),
+            Self::Csv => print(&analysis.to_csv()),
+            Self::Markdown => print(&analysis.to_markdown()),
+        }?;
+        chart.map_or(Ok(()), |path| write_charts(path, analysis))
     }
 }
 
 /// A reader that has had enough and closed the pipe is no error.
-fn write(mut out: impl Write, text: &str) -> Result<()> {
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+fn write(mut out: impl Write, text: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    match text(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Problem::new(format!("the output can't be written: {error}")).into())
         }
@@ -49,15 +45,20 @@ fn write(mut out: impl Write, text: &str) -> Result<()> {
     }
 }
 
+/// Prints something as it is made.
+pub fn stream(text: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    write(io::stdout().lock(), text)
+}
+
 pub fn print(text: &str) -> Result<()> {
-    write(std::io::stdout().lock(), text)
+    stream(|out| out.write_all(text.as_bytes()))
 }
 
 pub fn show(document: &Document) -> Result<()> {
     let text = terminal::render(document);
     match anstream::AutoStream::choice(&std::io::stdout()) {
         anstream::ColorChoice::Never => print(&anstream::adapter::strip_str(&text).to_string()),
-        _ => write(anstream::stdout().lock(), &text),
+        _ => write(anstream::stdout().lock(), |out| out.write_all(text.as_bytes())),
     }
 }
 
@@ -71,18 +72,18 @@ pub fn complain(error: &Error) {
 }
 
 /// Writes charts into one picture: SVG, or PNG if the file's name says so.
-pub fn write_charts(path: Option<&Path>, mut charts: impl Iterator<Item = Chart>) -> Result<()> {
-    const MOST: usize = 24;
-    let Some(path) = path else { return Ok(()) };
-    let first: Vec<Chart> = charts.by_ref().take(MOST).collect();
-    if first.is_empty() {
+fn write_charts(path: &Path, analysis: &(impl Render + ?Sized)) -> Result<()> {
+    let Some(svg) = analysis.to_svg() else {
         tell(&format!("There is nothing to draw in {}.", path.display()));
         return Ok(());
-    }
-    let svg = Chart::stacked(&first);
+    };
     let is_png = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"));
     write_file(path, &if is_png { png(&svg) } else { svg.into_bytes() })?;
-    let cut = if charts.next().is_some() { format!(", with the first {MOST} charts") } else { String::new() };
+    let cut = analysis
+        .charts()
+        .nth(MOST_CHARTS)
+        .map(|_| format!(", with the first {MOST_CHARTS} charts"))
+        .unwrap_or_default();
     tell(&format!("Wrote {}{cut}", path.display()));
     Ok(())
 }

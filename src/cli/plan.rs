@@ -6,11 +6,9 @@ use clap::Args;
 
 use super::Exit;
 use super::arguments::{Engine, Sources, chart_file};
-use super::output::{Format, write_charts};
-use crate::analysis::plan::plan;
+use super::output::Format;
 use crate::analysis::{Method, each};
 use crate::problem::Result;
-use crate::report::{csv, json, view};
 
 #[derive(Args)]
 pub struct Plan {
@@ -30,9 +28,8 @@ impl Plan {
     pub fn run(self) -> Result<Exit> {
         // Whatever can be searched for best play can nearly always be solved, and a few points matter here.
         let options = self.engine.options(Method::ExactWithin(30_000_000))?;
-        let plans = each(&self.sources.all(false)?, |scenario| plan(scenario, &options))?.concat();
+        let plans = each(&self.sources.all(false)?, |scenario| scenario.plan(&options))?.concat();
         drop(options);
-        self.format.print(&plans[..], |all| all.iter().map(view::plan::plan).collect(), json::plans, csv::plans)?;
-        write_charts(self.chart.as_deref(), plans.iter().filter_map(view::plan::chart)).map(|()| Exit::Fine)
+        self.format.print(&plans[..], self.chart.as_deref()).map(|()| Exit::Fine)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io::IsTerminal;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
@@ -34,5 +35,26 @@ impl Progress for Bar {
         if self.0.is_hidden() && self.0.elapsed() > DELAY {
             self.0.set_draw_target(ProgressDrawTarget::stderr());
         }
+    }
+}
+
+struct Until(Arc<AtomicBool>, Option<Arc<dyn Progress>>);
+
+/// Tells `bar`, and gives up once `stop` is set.
+pub fn until(stop: Arc<AtomicBool>, bar: Option<Arc<dyn Progress>>) -> Arc<dyn Progress> {
+    Arc::new(Until(stop, bar))
+}
+
+impl Progress for Until {
+    fn expect(&self, results: usize) {
+        self.1.iter().for_each(|bar| bar.expect(results));
+    }
+
+    fn advance(&self, share: f64) {
+        self.1.iter().for_each(|bar| bar.advance(share));
+    }
+
+    fn should_stop(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
     }
 }

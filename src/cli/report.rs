@@ -8,8 +8,8 @@ use clap::Args;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::arguments::{Engine, Sources, questions};
-use super::{Exit, output};
-use crate::analysis::Method;
+use super::{Exit, output, progress};
+use crate::analysis::{Method, Options};
 use crate::problem::Result;
 use crate::report::files::write_report;
 use crate::report::full::{self, Recipe};
@@ -52,6 +52,8 @@ pub fn defer_interruption() -> Arc<AtomicBool> {
 impl Report {
     pub fn run(self) -> Result<Exit> {
         let (options, questions) = (self.engine.options(Method::Simulate)?, questions(&self.ask)?);
+        let (scenarios, stop) = (self.sources.all(false)?, defer_interruption());
+        let options = Options { progress: Some(progress::until(stop.clone(), options.progress)), ..options };
         let asks = self.ask.iter().flat_map(|question| ["--ask".to_owned(), question.clone()]);
         let arguments: Vec<String> = self.sources.changes().into_iter().chain(asks).collect();
         let recipe = Recipe {
@@ -60,13 +62,10 @@ impl Report {
             arguments: &arguments,
             png: self.png.then_some(crate::report::chart::png),
         };
-        let report = full::Report::new(&self.sources.all(false)?, &recipe)?;
+        let (mut summary, files) =
+            write_report(&self.out, self.force, &stop, |shelf| full::write(&scenarios, &recipe, shelf))?;
         drop(options);
-
-        let mut summary = report.summary();
-        let files = report.into_files();
-        write_report(&self.out, &files, self.force, &defer_interruption())?;
-        summary.paragraph(format!("Wrote {} to {}", counted(files.len(), "file"), self.out.display()));
+        summary.paragraph(format!("Wrote {} to {}", counted(files, "file"), self.out.display()));
         summary.note(format!("Open {}", self.out.join("index.html").display()));
         output::show(&summary).map(|()| Exit::Fine)
     }

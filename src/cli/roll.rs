@@ -4,9 +4,10 @@ use clap::{Args, ValueEnum};
 
 use super::arguments::Sources;
 use super::{Exit, output};
-use crate::analysis::{fresh_seed, tell};
+use crate::analysis::{Roller, fresh_seed};
 use crate::limits;
 use crate::problem::{Problem, Result};
+use crate::report::view::narration::Story;
 use crate::report::{json, markdown, view};
 use crate::words::grouped;
 
@@ -40,7 +41,9 @@ impl Roll {
                 .remedy("name one file")
                 .into());
         };
-        let Some(story) = tell(scenario, self.seed.unwrap_or_else(fresh_seed), self.until.as_deref())? else {
+        let (roller, seed) = (Roller::new(scenario)?, self.seed.unwrap_or_else(fresh_seed));
+        let Some(seed) = self.until.as_ref().map_or(Ok(Some(seed)), |wanted| roller.seed_that_ends(wanted, seed))?
+        else {
             let (wanted, most) = (self.until.unwrap_or_default(), grouped(limits::ROLLS_SEARCHED));
             output::tell(&format!(
                 "No attempt ended as `{wanted}` within the limit of {most} tries (fewer if they are long)."
@@ -48,6 +51,7 @@ impl Roll {
             output::tell("`craftodds run --exact` shows how rare it is.");
             return Ok(Exit::Unmet);
         };
+        let story = Story::of(&roller, seed)?;
         match self.format {
             Format::Table => output::show(&view::story::story(&story))?,
             Format::Json => output::print(&json::story(&story))?,

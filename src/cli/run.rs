@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::Exit;
 use super::arguments::{Engine, Sources, questions};
-use super::output::Format;
+use super::output::{self, Format};
 use crate::analysis::{EVERY_METRIC, Method, Results, Scope};
 use crate::problem::{Problem, Result};
 use crate::report::{csv, json, view};
@@ -40,8 +40,12 @@ impl Run {
         let scope = if shows_roles && options.method == Method::Exact { Scope::Roles } else { Scope::Metrics };
         let results = Results::find_within(&scenarios, &questions, scope, &options)?;
         drop(options);
-        self.format
-            .print(&results, view::results, json::results, if self.wide { csv::wide } else { csv::results })
-            .map(|()| Exit::Fine)
+        match self.format {
+            Format::Table => output::show(&view::results(&results)),
+            Format::Markdown => output::print(&results.to_markdown()),
+            Format::Json => output::stream(|out| json::results(&results, out)),
+            Format::Csv => output::stream(|out| if self.wide { csv::wide } else { csv::results }(&results, out)),
+        }
+        .map(|()| Exit::Fine)
     }
 }

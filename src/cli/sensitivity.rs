@@ -6,13 +6,11 @@ use clap::Args;
 
 use super::Exit;
 use super::arguments::{Engine, Sources, chart_file};
-use super::output::{Format, write_charts};
+use super::output::Format;
 use crate::analysis::{Method, each, sensitivity};
 use crate::problem::Result;
 use crate::procedure::Better;
 use crate::procedure::language::Asked;
-use crate::report::view::sensitivity as view;
-use crate::report::{csv, json};
 
 #[derive(Args)]
 pub struct Sensitivity {
@@ -46,13 +44,6 @@ impl Sensitivity {
         let results =
             each(&self.sources.all(false)?, |scenario| sensitivity(scenario, question.as_ref(), &options))?.concat();
         drop(options);
-        self.format.print(
-            &results[..],
-            |all| all.iter().map(|each| view::sensitivity(each, view::Voice::Keys)).collect(),
-            json::sensitivity,
-            csv::sensitivity,
-        )?;
-        write_charts(self.chart.as_deref(), results.iter().map(|each| view::tornado(each, view::Voice::Keys)))
-            .map(|()| Exit::Fine)
+        self.format.print(&results[..], self.chart.as_deref()).map(|()| Exit::Fine)
     }
 }

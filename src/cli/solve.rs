@@ -5,14 +5,10 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args};
 
 use super::Exit;
-use super::arguments::{Engine, Sources, chart_file, claim};
-use super::output::{Format, write_charts};
-use crate::analysis::{Goal, Method, each, solve};
-use crate::problem::{Problem, Result};
-use crate::procedure::Better;
-use crate::procedure::language::Asked;
-use crate::report::view::solution::{chart, solution};
-use crate::report::{csv, json};
+use super::arguments::{Engine, Sources, chart_file};
+use super::output::Format;
+use crate::analysis::{Goal, Method, each};
+use crate::problem::Result;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("goal").required(true).multiple(true)))]
@@ -45,18 +41,12 @@ pub struct Solve {
 impl Solve {
     pub fn run(self) -> Result<Exit> {
         let options = self.engine.options(Method::QUICKEST)?;
-        let aims = [(Better::More, &self.maximize), (Better::Less, &self.minimize)].into_iter();
-        let aims =
-            aims.flat_map(|(better, texts)| texts.iter().map(move |text| Ok(Asked::typed(text)?.wanting(better))));
-        let goal = Goal { claim: self.so_that.as_deref().map(claim).transpose()?, aims: aims.collect::<Result<_>>()? };
-        if goal.aims.len() > 2 {
-            let remedy = "make one of them a claim with `--so-that`, or combine two: `mean(cost) / P(success)`";
-            return Err(Problem::new("`solve` takes at most two aims").remedy(remedy).into());
-        }
-        let results = each(&self.sources.all(true)?, |scenario| solve(scenario, &self.keys, &goal, &options))?.concat();
+        let goal = self.so_that.iter().try_fold(Goal::default(), |goal, claim| goal.so_that(claim))?;
+        let goal = self.maximize.iter().try_fold(goal, |goal, aim| goal.maximize(aim))?;
+        let goal = self.minimize.iter().try_fold(goal, |goal, aim| goal.minimize(aim))?;
+        let results = each(&self.sources.all(true)?, |scenario| scenario.solve(&self.keys, &goal, &options))?.concat();
         drop(options);
-        self.format.print(&results[..], |all| all.iter().map(solution).collect(), json::solutions, csv::solutions)?;
-        write_charts(self.chart.as_deref(), results.iter().map(chart))?;
+        self.format.print(&results[..], self.chart.as_deref())?;
         Ok(if results.iter().any(|result| result.answers().next().is_none()) { Exit::Unmet } else { Exit::Fine })
     }
 }

@@ -7,8 +7,6 @@
 
 use std::sync::Arc;
 
-use super::exact::Solver;
-use super::simulate::is_quick_to_draw;
 use crate::dice::Table;
 use crate::procedure::passes::{Faults, KnownRanges, Liveness, Program, VarSet};
 use crate::procedure::{Chance, Draw, Expr, Folded, Label, Op, Operand, Scene, SiteId, Stmt, Var, walk};
@@ -19,24 +17,32 @@ const MOST_TABLES: u64 = 64;
 const MOST_SUPPLY: u64 = 4;
 /// The most statements in a run, which keeps the search linear.
 const LONGEST_RUN: usize = 100;
-/// The transitions that the simulator spends on one table, and on all of them.
-const TABLE_BUDGET: u64 = 200_000;
-const TOTAL_BUDGET: u64 = 1_000_000;
-/// What the simulator's tables may leave out at each transition; in all it stays far below 1e-9.
-const UNSEEN: f64 = 1e-16;
 
 /// Labels from here up belong to folds.
 const FIRST_LABEL: u32 = 1 << 30;
 
+/// The tables that would stand for a run of statements: one for each set of values of its parameters.
+pub struct Wanted<'a> {
+    pub folded: &'a Folded,
+    pub cases: Vec<Vec<i32>>,
+    pub variables: usize,
+    /// Whether the run is so short that a large table would be slower.
+    pub is_two_draws: bool,
+}
+
+type Tabulate<'a> = &'a mut dyn FnMut(Wanted) -> Option<Vec<Arc<Table>>>;
+
 #[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
+enum Purpose {
     /// Tables are made now, and only for statements that read nothing that varies but such a supply.
     Simulation,
     /// Tables are made as they are needed, for each set of values read.
     Solving,
 }
 
-pub fn fold(program: &Program, purpose: Purpose) -> Program {
+/// With `tabulate`, for simulation; without, for solving.
+pub fn fold(program: &Program, tabulate: Option<Tabulate>) -> Program {
+    let purpose = if tabulate.is_some() { Purpose::Simulation } else { Purpose::Solving };
     if !program.is_optimised {
         return program.clone();
     }
@@ -48,7 +54,7 @@ pub fn fold(program: &Program, purpose: Purpose) -> Program {
         original_variables: program.variables,
         variables: program.variables,
         draws,
-        budget: TOTAL_BUDGET,
+        tabulate,
         has_decisions: program.body.iter().any(Stmt::is_open),
     };
     let body = folder.list(&program.body, Within { purpose, step: false, repeat: false });
@@ -80,18 +86,18 @@ struct Usage {
     steps: usize,
 }
 
-struct Folder<'a> {
+struct Folder<'a, 't> {
     liveness: Liveness<'a>,
     ranges: KnownRanges<'a>,
     original_variables: usize,
     variables: usize,
     draws: usize,
-    budget: u64,
+    tabulate: Option<Tabulate<'t>>,
     /// No table may take in a decision that is still to be made.
     has_decisions: bool,
 }
 
-impl Folder<'_> {
+impl Folder<'_, '_> {
     fn list(&mut self, body: &[Stmt], within: Within) -> Vec<Stmt> {
         let mut out = Vec::new();
         let mut rest = body;
@@ -295,9 +301,7 @@ impl Folder<'_> {
         Some(after)
     }
 
-    /// The run's tables and the number that picks one, if they are quick to make and quicker than the run to play.
-    ///
-    /// A run that can fault has none: whether a trial ever reaches the fault is for the simulator to find.
+    /// The run's tables and the number that picks one, if they are worth having.
     fn tables(&mut self, folded: &Folded, first: &Stmt, usage: &Usage) -> Option<(Chance, Vec<Expr>)> {
         let (mut cases, mut which) = (vec![Vec::new()], Expr::from(0));
         for &var in &folded.parameters {
@@ -306,10 +310,8 @@ impl Folder<'_> {
             cases = cases.into_iter().flat_map(with).collect();
             which = which * range.len() as i32 + (var - range.low);
         }
-        let mut solver = Solver::new(self.variables, TABLE_BUDGET.min(self.budget), UNSEEN);
-        let tables: Result<Vec<Arc<Table>>, _> = cases.iter().map(|case| solver.tabulate(folded, case)).collect();
-        self.budget = self.budget.saturating_sub(solver.spent());
-        let tables = tables.ok().filter(|tables| usage.draws != 2 || usage.loops > 0 || is_quick_to_draw(tables))?;
+        let is_two_draws = usage.draws == 2 && usage.loops == 0;
+        let tables = self.tabulate.as_mut()?(Wanted { folded, cases, variables: self.variables, is_two_draws })?;
         Some((Chance::Tables(tables), vec![which]))
     }
 }

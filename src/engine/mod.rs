@@ -3,7 +3,7 @@
 
 pub mod best;
 pub mod exact;
-mod fold;
+pub mod fold;
 pub mod narrate;
 pub mod simulate;
 

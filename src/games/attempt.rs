@@ -2,10 +2,20 @@
 
 use std::sync::Arc;
 
-use super::{Field, GAMES, Setup, Table, Weights};
+use super::{Field, Setup, Table};
 use crate::problem::Result;
 use crate::procedure::language::Script;
 use crate::procedure::{Builder, Decision, Figure, Metric, Outcome, START, Step};
+
+/// What a game counts in its worth, where its roles would mislead.
+#[derive(Debug, Clone, Copy)]
+pub struct Weights {
+    /// The metric that is got; without one, a success.
+    pub gain: Option<&'static str>,
+    pub paid: &'static str,
+    /// What that takes for granted.
+    pub assumption: &'static str,
+}
 
 pub struct Game {
     /// What comes before the `/` in its attempts' names.
@@ -87,11 +97,6 @@ impl Attempt {
     /// Its procedure, if a file gives it.
     pub fn script(&self) -> Option<&Script> {
         if let Rules::Scripted(script) = &self.rules { script.as_ref() } else { None }
-    }
-
-    /// The built-in game that it is of.
-    pub fn game(&self) -> Option<&'static Game> {
-        GAMES.iter().find(|game| game.attempts.iter().any(|attempt| attempt.name == self.name))
     }
 
     /// Its name without its game's.

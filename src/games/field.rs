@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Table, Tables, Value, Values};
+use super::{Table, Value, Values};
 use crate::limits;
 use crate::problem::{Error, Problem};
 
@@ -86,21 +86,6 @@ impl Shape {
             (Self::Free, Some(Value::Flag(_))) => Self::Flag,
             (&Self::Points(high), _) => Self::Number { low: 0, high },
             _ => self.clone(),
-        }
-    }
-
-    /// All its values; none if they can't be listed.
-    pub fn options(&self, tables: &Tables) -> Vec<Value> {
-        match self {
-            &Self::Number { low, high } => (low..=high).map(Value::Number).collect(),
-            &Self::Points(high) => (0..=high).map(Value::Number).collect(),
-            Self::Flag => vec![Value::Flag(false), Value::Flag(true)],
-            Self::Die => Self::DIE_SIDES.map(Value::Number).into(),
-            Self::Choice(options) => options.words().into_iter().map(|option| Value::Word(option.into())).collect(),
-            Self::Among(numbers) => numbers.iter().copied().map(Value::Number).collect(),
-            Self::Row(table) => tables.rows(table).iter().map(|row| Value::Word(row.name.to_string())).collect(),
-            Self::Level(table) => tables.levels(table).into_iter().map(Value::Number).collect(),
-            Self::Text | Self::Free | Self::List { .. } | Self::Record(_) => Vec::new(),
         }
     }
 }

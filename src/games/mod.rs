@@ -7,10 +7,10 @@ mod asmythe;
 mod attempt;
 mod burning_wheel;
 mod choices;
-
 mod exalted;
 mod field;
 mod mythmaster;
+mod reading;
 mod scope;
 mod scripted;
 mod setup;
@@ -23,7 +23,7 @@ mod worth;
 use std::sync::{Arc, LazyLock};
 
 use attempt::joined;
-pub use attempt::{Attempt, Game, Rules};
+pub use attempt::{Attempt, Game, Rules, Weights};
 pub use choices::{Alteration, Choices};
 pub use field::{Fallback, Field, Group, Options, SERIES, Shape};
 pub use scripted::CUSTOM;
@@ -31,7 +31,7 @@ pub use setup::{Crafter, Setup};
 pub use table::{Cell, Column, ColumnKind, Price, Row, Table};
 pub use tables::Tables;
 pub use values::{Value, Values};
-pub use worth::{Weights, Worth};
+pub use worth::Worth;
 
 pub static GAMES: LazyLock<[Game; 5]> =
     LazyLock::new(|| [shadowrun::game(), exalted::game(), asmythe::game(), mythmaster::game(), burning_wheel::game()]);
@@ -39,4 +39,11 @@ pub static GAMES: LazyLock<[Game; 5]> =
 /// Every built-in attempt.
 pub fn attempts() -> impl Iterator<Item = &'static Arc<Attempt>> {
     GAMES.iter().flat_map(|game| &game.attempts)
+}
+
+impl Attempt {
+    /// The built-in game that it is of.
+    pub fn game(&self) -> Option<&'static Game> {
+        GAMES.iter().find(|game| game.attempts.iter().any(|attempt| attempt.name == self.name))
+    }
 }

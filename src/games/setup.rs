@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Attempt, Rules, Tables, Values};
+use super::{Attempt, Rules, Tables, Value, Values};
 use crate::problem::{Problem, Result};
 use crate::procedure::language::{Asked, Script};
 use crate::procedure::{Better, Builder, HouseRule, Metric, Outcome, Play, Procedure, Series};
@@ -52,14 +52,18 @@ impl Setup {
         let mut b =
             Builder::new(self.scope(), &attempt.steps, &self.house_rules, self.series.clone(), self.play.clone());
         for field in &attempt.carries {
-            b.carry(&field.name, self.inputs.number(field));
+            b.carry(&field.name, self.inputs.optional(field).unwrap_or(0));
         }
         attempt.outcomes.iter().chain(&self.outcomes).for_each(|outcome| b.outcome(outcome.clone()));
         attempt.metrics.iter().for_each(|metric| b.metric(metric.clone()));
         for (name, _) in attempt.steps.iter().flat_map(|step| step.names) {
-            b.named(name);
+            b.introduce(name);
         }
-        for field in attempt.inputs.iter().filter(|field| field.is_variable && self.inputs.optional(field).is_some()) {
+        for field in attempt
+            .inputs
+            .iter()
+            .filter(|field| field.is_variable && self.inputs.get(field).and_then(Value::number).is_some())
+        {
             b.named(&field.name);
         }
         let figures: Vec<&str> = attempt.figures.iter().map(|figure| &*figure.name).collect();

@@ -1,18 +1,8 @@
 //! What an attempt is taken to be worth, unless a scenario says: what is got for what is put in, in the long run.
 
-use super::Setup;
+use super::{Setup, Weights};
 use crate::procedure::{Metric, Role};
 use crate::words::{listed, spoken};
-
-/// What a game counts in its worth, where its roles would mislead.
-#[derive(Debug, Clone, Copy)]
-pub struct Weights {
-    /// The metric that is got; without one, a success.
-    pub gain: Option<&'static str>,
-    pub paid: &'static str,
-    /// What that takes for granted.
-    pub assumption: &'static str,
-}
 
 /// An attempt's usual worth.
 #[derive(Debug, Clone)]

@@ -13,7 +13,7 @@ use super::shelf::Shelf;
 use crate::analysis::plan::plan;
 use crate::analysis::{Results, Scope, sensitivity};
 use crate::problem::Result;
-use crate::report::full::{Recipe, Report};
+use crate::report::full::{self, Recipe};
 use crate::report::units::label_in_words;
 use crate::report::view::judged::Judged;
 use crate::report::view::sensitivity::Voice;
@@ -155,14 +155,14 @@ impl Asking {
             Want::Character(name) => Answered::file(name, "toml", character_file(name, &self.draft.load(shelf)?)),
             Want::Csv => {
                 let scenario = scenario()?;
-                let table = csv::results(&results(&scenario, Scope::Metrics, budget)?);
-                Answered::file(&scenario.title, "csv", csv::as_a_file(&table))
+                let table = results(&scenario, Scope::Metrics, budget)?.to_csv();
+                Answered::file(&scenario.title, "csv", csv::BYTE_ORDER_MARK.to_owned() + &table)
             }
             Want::Report => {
                 let scenario = Scenario { path: "scenario.toml".into(), ..scenario()? };
                 let recipe =
                     Recipe { questions: &[], options: &budget.options(&scenario, 1)?, arguments: &[], png: None };
-                Answered::file(&scenario.title, "html", Report::new(std::slice::from_ref(&scenario), &recipe)?.page())
+                Answered::file(&scenario.title, "html", full::page(&scenario, &recipe)?)
             }
         })
     }

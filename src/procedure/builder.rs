@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::language::Script;
-use super::pools::Pools;
+use super::marks::Pools;
 use super::series::Carry;
 use super::{
     Binding, Draw, Expr, Figure, Label, Metric, OUTCOME, Operand, Outcome, Play, Procedure, START, SUCCESS, Scene,
@@ -121,7 +121,7 @@ impl<'a> Builder<'a> {
 
     /// Reports the variable of this name, in place of any metric that has its name or role.
     pub fn metric(&mut self, metric: Metric) {
-        let var = self.named(&metric.name);
+        let var = self.introduce(&metric.name);
         for (other, _) in &mut self.procedure.metrics {
             other.role = other.role.filter(|&role| Some(role) != metric.role);
         }
@@ -145,8 +145,14 @@ impl<'a> Builder<'a> {
         Err(problem.remedy(suggestion(&metric.name, numbers.map(|(name, _)| name))).into())
     }
 
-    /// The variable of this name, made if need be. One that replaces an input starts with the input's value.
+    /// The variable of a name that the attempt declares: an input, a figure, a metric or one that a step exposes.
     pub fn named(&mut self, name: &str) -> Var {
+        debug_assert!(self.procedure.scope.get(name).is_some(), "the attempt declares no `{name}`");
+        self.introduce(name)
+    }
+
+    /// The variable of this name, made if need be. One that replaces an input starts with the input's value.
+    pub fn introduce(&mut self, name: &str) -> Var {
         let start = match self.procedure.scope.get(name) {
             Some(Binding::Variable(var) | Binding::ReadOnly(var)) => return *var,
             Some(Binding::Number(value)) => Some(*value),
@@ -167,7 +173,7 @@ impl<'a> Builder<'a> {
 
     /// Lets questions know a number that is not reported for what it is.
     pub fn describe(&mut self, metric: Metric) {
-        let var = self.named(&metric.name);
+        let var = self.introduce(&metric.name);
         self.procedure.unlisted.push((metric, var));
     }
 

@@ -1,73 +1,10 @@
-//! Decisions: the points at which a player picks an option, and how a scenario says that they are played.
+//! Decisions: the points at which a player picks an option.
 
 use std::borrow::Cow;
 
-use serde::Serialize;
-
-use super::language::{Asked, Formula};
-use super::{Better, Builder, Expr, Operand, Procedure, Stmt, Var};
-
-/// How the decisions that have no rule of their own are made.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Style {
-    /// By the policy that does best by the aim.
-    #[default]
-    Best,
-    /// By the simple rule that many tables follow.
-    Habit,
-    /// By always taking the first option, which spends nothing.
-    Never,
-}
-
-impl Style {
-    pub(crate) const ALL: [Self; 3] = [Self::Best, Self::Habit, Self::Never];
-
-    /// The word for it in scenarios and results.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Best => "best",
-            Self::Habit => "habit",
-            Self::Never => "never",
-        }
-    }
-}
-
-/// The `[play]` of a scenario.
-#[derive(Debug, Clone, Default)]
-pub struct Play {
-    pub style: Style,
-    /// A chance or a mean, which says which way is better.
-    pub aim: Option<Asked>,
-    /// By the name of the decision that each fixes.
-    pub rules: Vec<(String, Formula)>,
-}
-
-/// How a result's decisions were made.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Played {
-    /// None if rules made them all.
-    pub style: Option<Style>,
-    /// Under best play, the question that it does best by, and which way that is.
-    pub aim: Option<(String, Better)>,
-    /// The decisions that the scenario's own rules made.
-    pub rules: Vec<String>,
-    /// Whether best play was asked for, but was too big to find.
-    pub is_too_big: bool,
-    /// What the aim is about.
-    #[serde(skip)]
-    pub(crate) subject: Option<super::Subject>,
-}
-
-impl Played {
-    /// What to say of several results together. That best play was too big for any of them is never left out.
-    pub(crate) fn among<'a>(all: impl IntoIterator<Item = &'a Option<Self>>) -> Option<Self> {
-        all.into_iter().flatten().min_by_key(|played| !played.is_too_big).cloned()
-    }
-}
-
-/// A noun in the singular and the plural.
-pub type Noun = [&'static str; 2];
+use super::language::Asked;
+use super::stmt::each_choice;
+use super::{Better, Builder, Choice, Expr, Noun, Play, Played, Procedure, Sight, Stmt, Style, Var};
 
 /// A kind of choice that a player has.
 #[derive(Debug, Clone)]
@@ -99,28 +36,6 @@ impl Decision {
     }
 }
 
-/// How a number that a player looks at is spoken of.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Wording {
-    /// "2 hits short".
-    Counted(Noun),
-    /// "gold 2".
-    Named(String),
-}
-
-/// A number that a player looks at before deciding, and so one that a plan can be put in terms of.
-#[derive(Debug, Clone)]
-pub struct Sight {
-    pub wording: Wording,
-    pub value: Expr,
-}
-
-impl Sight {
-    pub fn of(value: impl Into<Expr>, noun: Noun) -> Self {
-        Self { wording: Wording::Counted(noun), value: value.into() }
-    }
-}
-
 /// A moment at which a player decides, and what they look at.
 pub struct Occasion {
     /// "After the Enchanting roll".
@@ -135,27 +50,6 @@ pub struct Point {
     pub occasion: String,
 }
 
-/// The statement that makes a decision.
-#[derive(Debug, Clone)]
-pub struct Choice {
-    /// Its position among the procedure's points.
-    pub point: usize,
-    pub into: Var,
-    /// The lowest option, the highest, and the one that is wanted.
-    pub terms: [Expr; 3],
-    /// Whether it waits for best play to say what is wanted. Until then that is the habit.
-    pub is_open: bool,
-    pub sights: Vec<Sight>,
-}
-
-impl Choice {
-    /// The option that is taken: the nearest there is to the one that is wanted.
-    pub fn taken(&self) -> Expr {
-        let [low, high, wanted] = self.terms.clone();
-        if wanted == low { low } else { wanted.at_most(high).at_least(low) }
-    }
-}
-
 /// Points in hand, and the count of those spent.
 #[derive(Clone, Copy)]
 pub struct Points {
@@ -167,16 +61,6 @@ impl Points {
     pub fn spend(self, b: &mut Builder, points: impl Into<Expr> + Clone) {
         b.set(self.left, self.left - points.clone());
         b.add(self.spent, points);
-    }
-}
-
-/// Visits every choice, at any depth.
-pub(super) fn each_choice(body: &mut [Stmt], see: &mut impl FnMut(&mut Choice)) {
-    for stmt in body {
-        match stmt {
-            Stmt::Choose(choice) => see(choice),
-            _ => stmt.bodies_mut().into_iter().for_each(|inner| each_choice(inner, see)),
-        }
     }
 }
 

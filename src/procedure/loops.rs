@@ -1,6 +1,6 @@
 //! Writes loops.
 
-use super::decision::each_choice;
+use super::stmt::each_choice;
 use super::{Builder, Expr, Label, Loop, Noun, Operand, Sight, SiteId, Stmt, UNFINISHED};
 use crate::limits;
 

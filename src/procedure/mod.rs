@@ -5,6 +5,7 @@
 
 mod aims;
 mod builder;
+mod choice;
 mod decision;
 mod direction;
 mod expr;
@@ -12,10 +13,14 @@ mod fault;
 mod idle_rules;
 pub mod language;
 mod loops;
+mod marks;
 mod opening;
 pub mod passes;
+mod play;
 mod pools;
+pub mod print;
 mod question;
+mod repetition;
 mod scope;
 mod series;
 mod sheet;
@@ -24,9 +29,11 @@ mod terms;
 
 pub use aims::{AIMS, Aims};
 pub use builder::{Builder, HouseRule, Timing};
-pub use decision::{Choice, Decision, Noun, Occasion, Play, Played, Point, Points, Sight, Style, Wording};
+pub use choice::{Choice, Noun, Sight, Wording};
+pub use decision::{Decision, Occasion, Point, Points};
 pub use expr::{Expr, Listed, Op, Operand, Var};
 pub use fault::{Cause, Fault, Site, SiteId};
+pub use play::{Play, Played, Style};
 pub use question::{Measure, Question, Subject};
 pub use scope::{Binding, Entry, Lookup, LookupRow, Scope};
 pub use series::{Rest, SUCCESSES, Series};

@@ -7,30 +7,11 @@ use foldhash::HashMap;
 use indexmap::IndexSet;
 
 use super::language::Read;
-use super::{Builder, Draw, Expr, Operand, SiteId, Stmt, Var};
+use super::marks::{Handful, Mark, Pools};
+use super::{Builder, Draw, Expr, Operand, Stmt, Var};
 use crate::dice::{Dice, Faces, Hits, Modifier, Part};
 use crate::limits;
 use crate::problem::{Problem, Result};
-
-/// The dice of one kind in a kept roll.
-pub(super) struct Handful {
-    pub dice: Dice<Expr>,
-    pub site: SiteId,
-    pub label: String,
-}
-
-enum Mark {
-    Throw(Vec<Handful>),
-    /// With a problem that has its place, and the start of a message.
-    Reading(Read<Expr>, Problem),
-}
-
-#[derive(Default)]
-pub(super) struct Pools {
-    count: usize,
-    /// Each with its pool, by the variable that stands in for it.
-    marks: HashMap<Var, (usize, Mark)>,
-}
 
 /// Where a statement stands.
 #[derive(Clone, Copy)]

@@ -93,6 +93,7 @@ impl<T: Into<Expr>> From<T> for Sum {
 
 /// One figure of a sheet.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct SheetLine {
     /// Its name in rules and results.
     pub name: Cow<'static, str>,
@@ -132,6 +133,7 @@ impl SheetLine {
 
 /// The figures known before any die is rolled. A series shows its first attempt's.
 #[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Sheet {
     /// The figures, in the order that they are worked out.
     pub lines: Vec<SheetLine>,

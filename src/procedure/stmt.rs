@@ -207,3 +207,13 @@ pub fn walk<'a>(body: &'a [Stmt], see: &mut impl FnMut(&'a Stmt)) {
         stmt.bodies().into_iter().for_each(|inner| walk(inner, see));
     }
 }
+
+/// Visits every choice, at any depth.
+pub(super) fn each_choice(body: &mut [Stmt], see: &mut impl FnMut(&mut Choice)) {
+    for stmt in body {
+        match stmt {
+            Stmt::Choose(choice) => see(choice),
+            _ => stmt.bodies_mut().into_iter().for_each(|inner| each_choice(inner, see)),
+        }
+    }
+}

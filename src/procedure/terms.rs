@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 /// How bad an ending is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Kind {
     /// What was wanted.
     Success,
@@ -39,6 +40,7 @@ impl Kind {
 
 /// One way for a trial to end.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Outcome {
     /// Its name in scenarios and results.
     pub name: Cow<'static, str>,
@@ -61,6 +63,7 @@ pub const UNFINISHED: Outcome =
 /// The part that a metric plays, so that reports treat all games alike.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Role {
     /// How strong the result is.
     Potency,
@@ -171,6 +174,7 @@ pub enum Risk {
 
 /// A whole number that every trial has.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Metric {
     /// Its name in scenarios and results.
     pub name: Cow<'static, str>,

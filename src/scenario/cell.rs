@@ -8,7 +8,7 @@ use super::extras::{read_metrics, read_outcomes};
 use super::fields::read_fields;
 use super::key::Key;
 use super::layer::{Check, belongs_on_top};
-use super::node::{Entry, Item, Map, Node};
+use super::node::{Entry, Item, Map, Node, section};
 use super::play::read_play;
 use super::series::read_series;
 use super::settings::{Settings, merge_sections};
@@ -21,6 +21,7 @@ use crate::words::canonical;
 
 /// What tells a cell from the others of its scenario.
 #[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Label {
     /// The character that `--with` gave it.
     pub character: Option<String>,
@@ -50,15 +51,6 @@ pub struct Cell {
     pub label: Label,
     pub(super) settings: Arc<Settings>,
     pub(super) changes: Vec<(Key, Node)>,
-}
-
-static NO_KEYS: std::sync::LazyLock<Map> = std::sync::LazyLock::new(Map::new);
-
-pub(super) fn section<'a>(sections: &'a Map, name: &str) -> &'a Map {
-    match sections.get(name).map(|entry| &entry.value.item) {
-        Some(Item::Table(map)) => map,
-        _ => &NO_KEYS,
-    }
 }
 
 /// Where a key of `[inputs]` or `[rulings]` belongs, if not where it is.

@@ -1,5 +1,7 @@
 //! From bytes to text, and the causes of text that isn't TOML.
 
+use std::io::Read;
+
 use crate::limits;
 use crate::problem::{Place, Problem, Result};
 
@@ -73,4 +75,14 @@ pub fn explain_syntax(error: &toml::de::Error, whole: &Place) -> Problem {
         )
     };
     Problem::new(cause).at(&place).remedy(remedy)
+}
+
+/// All of a file or stream, up to the limit on a file's size.
+pub fn read_text(name: &str, reader: std::io::Result<impl Read>) -> Result<Place> {
+    let mut bytes = Vec::new();
+    let read = reader.and_then(|reader| reader.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
+    read.map_err(|error| {
+        Problem::new(format!("{name} can't be read: {error}")).remedy("check the path and its permissions")
+    })?;
+    decode(name, &bytes)
 }

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Component, Path, PathBuf};
 
-use super::decode::decode;
-use super::load::read_text;
-use super::sources::scenario_files;
+use super::decode::{decode, read_text};
+use super::walk::scenario_files;
 use crate::problem::{Place, Problem, Result};
 
 /// A set of scenario files, by their paths from one root.

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use super::book::{declare_columns, read_table};
-use super::cell::section;
 use super::declare::{is_of_columns, read_input};
 use super::extras::{named, read_figures};
-use super::node::{Item, Map};
+use super::node::{Item, Map, section};
 use super::settings::Settings;
 use crate::games::{Attempt, Fallback, Field, Group, Rules, Shape, Tables, Value};
 use crate::problem::{Place, Problem, Problems, Result};

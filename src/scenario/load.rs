@@ -1,20 +1,17 @@
 //! Finds and reads scenario files, follows `extends`, and applies what the command line adds.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
 use super::audience::{Audience, attempt_key, built_in_names};
-use super::cell::section;
 use super::coerce;
-use super::decode::decode;
+use super::decode::{decode, read_text};
 use super::key::Assignment;
 use super::layer::Layer;
-use super::node::{Item, Node};
+use super::node::{Item, Node, section};
 use super::settings::{Settings, merge_sections};
 use super::sweep::{add_cells, too_many_cells};
 use super::unread::Mentioned;
@@ -63,16 +60,6 @@ fn named_attempt(layers: &[Layer]) -> Result<Option<(Arc<Attempt>, Place)>> {
     let summary =
         layers.iter().find(|layer| layer.game.is_some()).and_then(|layer| layer.title.clone()).unwrap_or_default();
     Ok(Some((Arc::new(Attempt { name: own, summary, ..Attempt::default() }), game.place.clone())))
-}
-
-/// All of a file or stream, up to the limit on a file's size.
-pub fn read_text(name: &str, reader: std::io::Result<impl Read>) -> Result<Place> {
-    let mut bytes = Vec::new();
-    let read = reader.and_then(|reader| reader.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
-    read.map_err(|error| {
-        Problem::new(format!("{name} can't be read: {error}")).remedy("check the path and its permissions")
-    })?;
-    decode(name, &bytes)
 }
 
 /// Loads scenarios, with the same changes applied to each.

@@ -27,6 +27,7 @@ mod tables;
 mod terms;
 mod typed;
 mod unread;
+mod walk;
 mod whole;
 
 pub use audience::Audience;
@@ -35,8 +36,7 @@ pub use decode::decode;
 pub use files::{Files, Folder, plain};
 pub use key::{Assignment, Key};
 pub use load::{Loaded, Loader, find_attempt};
-pub use typed::Typed;
-
 pub use sweep::spread_values;
 pub use terms::Terms;
+pub use typed::Typed;
 pub use whole::Scenario;

@@ -179,3 +179,12 @@ fn node(value: &Spanned<DeValue>, locate: Locate, depth: usize) -> Result<Node> 
     };
     Ok(Node { item, place })
 }
+
+static NO_KEYS: std::sync::LazyLock<Map> = std::sync::LazyLock::new(Map::new);
+
+pub fn section<'a>(sections: &'a Map, name: &str) -> &'a Map {
+    match sections.get(name).map(|entry| &entry.value.item) {
+        Some(Item::Table(map)) => map,
+        _ => &NO_KEYS,
+    }
+}

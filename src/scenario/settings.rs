@@ -5,10 +5,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::book::is_like_another;
-use super::cell::section;
 use super::key::Key;
 use super::layer::{Check, Layer, Rule};
-use super::node::{Item, Map, Node};
+use super::node::{Item, Map, Node, section};
 use super::play::AIMS;
 use super::{coerce, terms};
 use crate::games::Attempt;

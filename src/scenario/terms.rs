@@ -9,16 +9,16 @@ use crate::problem::{Place, Result};
 use crate::procedure::language::Asked;
 use crate::words::share;
 
-/// Whatever is left out has its usual value.
+/// The terms on which homebrew is judged. Whatever is left out has its usual value.
 #[derive(Debug, Clone, Default)]
 pub struct Terms {
     /// Without one, all the homebrew is weighed.
-    pub table: Option<String>,
-    pub worth: Option<Asked>,
-    pub band: Option<f64>,
-    pub against: Option<String>,
+    pub(crate) table: Option<String>,
+    pub(crate) worth: Option<Asked>,
+    pub(crate) band: Option<f64>,
+    pub(crate) against: Option<String>,
     /// Where a scenario gives them, which makes them a gate.
-    pub place: Option<Place>,
+    pub(crate) place: Option<Place>,
 }
 
 /// The keys of `balance`, however it is written; none if it is `false`.
@@ -54,7 +54,7 @@ impl Terms {
     }
 
     /// These, with whatever they leave out taken from others.
-    pub fn or(self, others: &Self) -> Self {
+    pub(crate) fn or(self, others: &Self) -> Self {
         let is_same_table = self.table.is_none() || self.table == others.table;
         Self {
             against: self.against.or(others.against.clone().filter(|_| is_same_table)),

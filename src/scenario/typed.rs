@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::cell::{Cell, section};
+use super::Cell;
 use super::coerce;
 use super::key::Key;
-use super::node::{Item, Node};
+use super::node::{Item, Node, section};
 use super::tables::read_tables;
 use crate::games::{Field, Shape, Tables, Value, Values};
 

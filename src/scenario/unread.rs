@@ -1,8 +1,7 @@
 //! Refuses what a scenario gives but never reads, since that is how a slip in a name looks.
 
-use super::cell::section;
 use super::coerce;
-use super::node::{Item, Map, Node};
+use super::node::{Item, Map, Node, section};
 use super::settings::Settings;
 use crate::games::Value;
 use crate::problem::{Place, Problem, Problems, Result};

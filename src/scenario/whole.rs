@@ -13,6 +13,7 @@ use crate::problem::{Place, Result};
 
 /// A crafting attempt with its inputs and rules, loaded and checked. A sweep has many cells.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Scenario {
     /// Its `title`, or else its file's or its attempt's name.
     pub title: String,

@@ -86,11 +86,11 @@ fn new_never_overwrites_a_file() {
 fn every_attempt_has_a_scenario_and_every_step_takes_a_rule() {
     let folder = Folder::with_our_scenarios();
     let (results, schema) = (folder.run("run scenarios --exact --format csv").ok(), folder.run("schema").json());
-    for (attempt, own) in attempts().iter().zip(schema["allOf"].as_array().unwrap()) {
+    for attempt in attempts() {
+        let own = &schema["definitions"][attempt.replace('/', ".")];
         assert!(results.contains(&format!(",{attempt},")), "{attempt}");
         let example = folder.run(&format!("new {attempt} -")).ok();
-        let steps =
-            own["then"]["properties"]["house_rule"]["items"]["properties"]["after"]["anyOf"].as_array().unwrap();
+        let steps = own["properties"]["house_rule"]["items"]["properties"]["after"]["anyOf"].as_array().unwrap();
         let with_rules = steps.iter().fold(example.clone(), |text, step| {
             with_rule(&text, "after", step["const"].as_str().unwrap(), "tally += 1")
         });
@@ -118,9 +118,11 @@ fn explain_marks_what_is_changed_and_what_is_assumed() {
 #[test]
 fn the_schema_offers_each_attempts_own_inputs() {
     let schema = Folder::new().run("schema").json();
-    let first = &schema["allOf"][0];
-    assert_eq!(first["if"]["anyOf"][0]["properties"]["attempt"]["const"], "shadowrun/preparation");
-    assert_eq!(first["then"]["properties"]["inputs"]["properties"]["reagents"]["maximum"], 2);
+    // Taplo completes nothing if the root has an `allOf`.
+    assert!(schema["allOf"].is_null() && schema["anyOf"].as_array().unwrap().len() > 18);
+    for name in ["shadowrun.preparation", "shadowrun"] {
+        assert_eq!(schema["definitions"][name]["properties"]["inputs"]["properties"]["reagents"]["maximum"], 2);
+    }
 }
 
 #[test]

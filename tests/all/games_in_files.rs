@@ -51,7 +51,7 @@ fn new_explain_and_the_schema_know_its_inputs() {
         &["extra_days", "finish", "masterwork", "star_iron"],
     );
     let schema = folder.run("schema scenarios/games/guild.toml").json();
-    assert_eq!(schema["allOf"][0]["properties"]["inputs"]["properties"]["level"]["maximum"], 7);
+    assert_eq!(schema["properties"]["inputs"]["properties"]["level"]["maximum"], 7);
 }
 
 #[test]

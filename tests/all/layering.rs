@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-const LAYERS: [&str; 13] = [
+const LAYERS: [&str; 14] = [
     "limits",
     "words",
     "problem",
@@ -13,6 +13,7 @@ const LAYERS: [&str; 13] = [
     "scenario",
     "analysis",
     "report",
+    "library",
     "page",
     "serve",
     "cli",

@@ -7,6 +7,7 @@ use proptest::strategy::ValueTree;
 
 use serde_json::Value as Json;
 
+use crate::programs::statements;
 use crate::support::*;
 
 fn within_budget() -> Options {
@@ -37,10 +38,11 @@ fn values(schema: &Json) -> BoxedStrategy<String> {
 fn legal_scenarios_of_every_attempt_agree_between_the_engines() {
     let folder = Folder::new();
     let schema = folder.run("schema").json();
-    for (attempt, own) in attempts().iter().zip(schema["allOf"].as_array().unwrap()) {
+    for attempt in attempts() {
+        let own = &schema["definitions"][attempt.replace('/', ".")];
         let example = folder.run(&format!("new {attempt} -")).ok();
         let keys = ["inputs", "rulings"].into_iter().flat_map(|section| {
-            let fields = own["then"]["properties"][section]["properties"].as_object().unwrap();
+            let fields = own["properties"][section]["properties"].as_object().unwrap();
             fields
                 .iter()
                 .map(move |(name, field)| values(field).prop_map(move |value| format!("{section}.{name}={value}")))
@@ -83,88 +85,6 @@ fn legal_scenarios_of_every_attempt_agree_between_the_engines() {
         }
         assert!(legal >= 20, "{attempt}: {legal}");
     }
-}
-
-fn variable() -> impl Strategy<Value = &'static str> {
-    select(vec!["a", "b", "c"])
-}
-
-fn expression() -> BoxedStrategy<String> {
-    let dice = select(vec![
-        "d2",
-        "d6",
-        "sum(2d3)",
-        "d4!",
-        "sum(3d4kh2)",
-        "count(4d6 >= 5)",
-        "count(2d10 >= 7, double 10)",
-        "d6ro1",
-        "sum(2dF)",
-        "d{0, 2, 2}",
-        "sum(d4!3)",
-        "sum(2d3!o)",
-        "{d4, 2d3}kh1",
-        "sum(3d4min2dl1)",
-        "count(2d4!! >= 5)",
-        "(1.5 * d3)",
-        "sum((min(a, 4))d3)",
-        "d(max(1, min(b, 5)))",
-        "d(max(1, min(b, 5)) - (a == 3))",
-    ]);
-    let leaf = prop_oneof![3 => variable().prop_map(String::from), 2 => (-3..8).prop_map(|number: i32| number.to_string()), 2 => dice.prop_map(String::from)];
-    let shapes = [
-        "(A + B)",
-        "(A - B)",
-        "(A * B)",
-        "((A + b) / 3)",
-        "(A % 4)",
-        "(A < B)",
-        "(A >= B)",
-        "(A == B)",
-        "(A != B)",
-        "(A > 1 and B != 0)",
-        "(A == 1 or B > 2)",
-        "(not A > 0)",
-        "min(A, B)",
-        "max(A, B)",
-        "abs(A)",
-        "(if A > 1 { B } else { 2 })",
-        "((A + c) / (2 * B + 1))",
-        "(A % (B + 2))",
-    ];
-    leaf.prop_recursive(2, 6, 2, move |inner| {
-        (select(shapes.to_vec()), inner.clone(), inner)
-            .prop_map(|(shape, a, b)| shape.replace('A', &a).replace('B', &b))
-    })
-    .boxed()
-}
-
-fn statements() -> BoxedStrategy<String> {
-    let leaf = prop_oneof![
-            6 => (variable(), select(vec!["=", "+=", "-="]), expression()).prop_map(|(name, how, value)| format!("{name} {how} {value}")),
-            2 => (expression(), variable(), select(vec!["one", "two", "success"])).prop_map(|(test, name, outcome)| format!("if {test} > 3 {{ {name} += d2; end {outcome} }}")),
-            1 => Just("a, c = count(3d6 >= 4)".to_owned()),
-    1 => Just("p = pool(3d4); a = highest(p); b += count(p == 1)".to_owned()),
-        ];
-    let shapes = [
-        "X\nY",
-        "X\nY",
-        "if E > 1 { X }",
-        "match E { 0..2 => { X }, 4.. => { Y }, else => { c += 1 } }",
-        "repeat 3 { X; if E > 1 { break } }",
-        "if E > 1 { X } else { Y }",
-        "repeat 3 { X }",
-        "repeat min(E, 3) { X }",
-        "repeat { X } until d3 > 1",
-        "repeat 4 { X } until E > 2",
-        "while d3 == 1 { X }",
-        "c = 0; repeat 6 { X; c += d3 } until c >= 6",
-    ];
-    let whole = leaf.prop_recursive(3, 10, 2, move |inner| {
-        (select(shapes.to_vec()), inner.clone(), inner, expression())
-            .prop_map(|(shape, x, y, test)| shape.replace('E', &test).replace('X', &x).replace('Y', &y))
-    });
-    prop::collection::vec(whole, 1..4).prop_map(|parts| format!("a = 0; b = 1; c = 2\n{}", parts.join("\n"))).boxed()
 }
 
 #[track_caller]
@@ -223,8 +143,13 @@ fn random_programs_agree_between_the_engines_with_and_without_the_optimiser() {
 
 /// Loading either works or says where the slip is.
 fn assert_loads_or_explains(text: &str) {
-    if let Err(error) = Loader::default().text(text) {
-        assert!(error.to_string().starts_with("error"), "{text:?}");
+    let loader = Loader { files: Some(std::sync::Arc::new(std::collections::BTreeMap::new())), ..Loader::default() };
+    if let Err(error) = loader.text(text) {
+        // That a whole text is a fragment is the one thing wrong that has no line.
+        for problem in error.problems().iter().filter(|problem| !problem.message.contains("is a fragment")) {
+            let line = problem.place.as_ref().map(|place| place.line());
+            assert!(line.is_some_and(|line| line <= text.split(['\n', '\r']).count()), "{error} in {text:?}");
+        }
     }
 }
 

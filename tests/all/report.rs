@@ -5,7 +5,7 @@ use crate::support::*;
 fn reported() -> Folder {
     let folder = Folder::with("s/a.toml", FIREBALL);
     folder.write("s/more/b.toml", format!("{SWORD}[vary]\nwits = '2..4'"));
-    assert_says(&folder.run("report s --out out --trials 20000").ok(), &["a 71%, about 5 in 7", "more/b", "out"]);
+    assert_says(&folder.run("report s --out out --trials 200000").ok(), &["a 71%, about 5 in 7", "more/b", "out"]);
     folder
 }
 
@@ -32,9 +32,9 @@ fn each_scenario_gets_its_tables_and_charts() {
     assert!(
         folder
             .read("out/more/b/outcomes.csv")
-            .starts_with("title,attempt,wits,method,trials,outcome,kind,p,low,high,refused\n")
+            .starts_with("\u{FEFF}title,attempt,wits,method,trials,outcome,kind,p,low,high,refused\n")
     );
-    assert_eq!(folder.read("out/a/results.json"), folder.run("run s/a.toml --trials 20000 --format json").ok());
+    assert_eq!(folder.read("out/a/results.json"), folder.run("run s/a.toml --trials 200000 --format json").ok());
 
     let mut rows = csv::Reader::from_path(folder.path("out/a/distributions.csv")).unwrap();
     let drain = rows.records().flatten().filter(|row| &row[4] == "drain").map(|row| row[7].parse::<f64>().unwrap());
@@ -54,7 +54,7 @@ fn the_page_needs_no_other_file_and_the_markdown_finds_its_charts() {
             "Potency against drain",
             "The chance of at least so much",
             "6 spell + 1 contact = 7 drain",
-            "craftodds run a.toml --trials 20000 --seed 1",
+            "craftodds run a.toml --trials 200000 --seed 1",
         ],
     );
     let markdown = folder.read("out/README.md");
@@ -76,8 +76,10 @@ fn png_is_written_on_request() {
 #[test]
 fn the_same_inputs_give_the_same_bytes() {
     let folder = reported();
-    Output::of(folder.command("report ../s --out ../again --trials 20000 --threads 3").current_dir(folder.path("out")))
-        .ok();
+    Output::of(
+        folder.command("report ../s --out ../again --trials 200000 --threads 3").current_dir(folder.path("out")),
+    )
+    .ok();
     assert!(files_in(&folder.path("out")) == files_in(&folder.path("again")));
 }
 

@@ -119,7 +119,8 @@ impl Folder {
     /// The arguments are split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(BINARY);
-        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
+        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        ["CLICOLOR_FORCE", "GITHUB_WORKSPACE", "CI_PROJECT_DIR"].iter().for_each(|name| _ = command.env_remove(name));
         command
     }
 

@@ -73,6 +73,6 @@ fn a_title_steers_no_terminal_and_commands_no_runner() {
     }
     assert_eq!(
         folder.run("check a.toml --format github").exits(1).lines().filter(|line| line.starts_with("::")).count(),
-        2
+        1
     );
 }

@@ -13,7 +13,7 @@ pub struct Conclusion<'a> {
 
 impl Balance {
     /// One for each row that is new or changed.
-    pub fn conclusions(&self) -> Vec<Conclusion<'_>> {
+    pub(crate) fn conclusions(&self) -> Vec<Conclusion<'_>> {
         let mut rows: IndexMap<&str, Vec<_>> = IndexMap::new();
         for crafter in &self.crafters {
             for (row, judgement) in crafter.rows.iter().filter_map(|row| Some((row, row.judgement.as_ref()?))) {

@@ -1,6 +1,7 @@
 //! Is my homebrew fairly priced? Holds what each new or changed row is worth against what its model is, for each crafter.
 
 mod conclusion;
+mod measured;
 mod picking;
 mod price;
 mod scales;
@@ -8,8 +9,8 @@ mod table;
 mod verdict;
 
 pub use conclusion::Conclusion;
-pub use price::Pricing;
-pub use verdict::{Doubt, Judgement, Unpriced, Verdict};
+pub use scales::Depth;
+pub use verdict::{Doubt, Judgement, Pricing, Unpriced, Verdict};
 
 use super::{Answer, Basis, Options, allowed, each};
 use crate::games::{Table, Value, Worth};
@@ -21,8 +22,6 @@ use crate::scenario::{Cell, Label, Scenario, Terms};
 use picking::Picker;
 use scales::{Detail, Scales};
 
-const USUAL_BAND: f64 = 0.15;
-
 /// The name of the one row of a balance of house rules, and of its model.
 const HOUSE_RULES: &str = "house_rules";
 const THE_BOOK: &str = "the book";
@@ -30,26 +29,24 @@ const THE_BOOK: &str = "the book";
 /// Homebrew that nobody has asked to have weighed is weighed only in a scenario with no more crafters than this.
 const MOST_UNASKED: usize = 24;
 
-/// How much to find out.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Depth {
-    Verdicts,
-    /// Also every row of the book's, the prices that would be fair, and what isn't priced.
-    Everything,
-}
-
 /// One table, or the house rules, weighed for each crafter.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Balance {
+    /// Its scenario's title.
     pub title: String,
+    /// Its scenario's path.
     pub path: String,
+    /// Its attempt's name.
     pub attempt: String,
     /// None for the house rules and changed constants.
-    pub table: Option<std::sync::Arc<Table>>,
-    pub worth: Asked,
+    pub(crate) table: Option<std::sync::Arc<Table>>,
+    pub(crate) worth: Asked,
     /// What the worth is, if the scenario has none of its own.
-    pub usual_worth: Option<Worth>,
+    pub(crate) usual_worth: Option<Worth>,
+    /// How far from its model's a fair row's worth may be, as a share.
     pub band: f64,
+    /// One for each cell.
     pub crafters: Vec<Weighing>,
     /// The scenario's homebrew that is no part of this, each in a few words.
     pub left_aside: Vec<String>,
@@ -57,16 +54,25 @@ pub struct Balance {
 
 /// The rows for one variant, and one combination of whatever else is varied.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Weighing {
+    /// The cell that it is of.
     pub label: Label,
+    /// How its odds were found; of several ways, the weakest.
     pub basis: Basis,
+    /// How any decisions were made.
     pub played: Option<Played>,
+    /// In the table's order.
     pub rows: Vec<BalanceRow>,
 }
 
+/// One row of a table, or the house rules, for one crafter.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct BalanceRow {
+    /// Its name.
     pub row: String,
+    /// Whether it is new, and not one of the book's.
     pub is_homebrew: bool,
     /// Its cell in the table's first column.
     pub price: Option<Value>,
@@ -79,16 +85,18 @@ pub struct BalanceRow {
 }
 
 impl BalanceRow {
+    /// What is got for what is put in, if it can be used here.
     pub fn worth(&self) -> Option<&Answer> {
         self.measures.as_ref().ok()?.last()
     }
 }
 
 impl Balance {
-    pub fn played(&self) -> Option<Played> {
+    pub(crate) fn played(&self) -> Option<Played> {
         Played::among(self.crafters.iter().map(|crafter| &crafter.played))
     }
 
+    /// How its odds were found; of several ways, the weakest.
     pub fn basis(&self) -> Basis {
         self.crafters.iter().fold(Basis::Exact, |basis, crafter| basis.with(crafter.basis))
     }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::scales::{Detail, Measured, Scales};
-use super::verdict::{Judgement, Verdict};
+use super::measured::Measured;
+use super::scales::{Detail, Scales};
+use super::verdict::{Judgement, Pricing, Verdict};
 use crate::games::{Cell as TableCell, Column, Price, Setup, Table};
 use crate::problem::Result;
 use crate::procedure::Better;
@@ -11,19 +12,6 @@ use crate::scenario::Cell;
 
 /// How far either way from the break-even the fair prices are followed.
 const FURTHEST: usize = 16;
-
-/// What a row comes to at each price in one column, with its other cells as they are.
-#[derive(Debug, Clone)]
-pub struct Pricing {
-    pub column: String,
-    /// None for a formula.
-    pub present: Option<i32>,
-    /// The price, between whole numbers, at which the advantage is 0; none if no legal price gives that.
-    pub break_even: Option<f64>,
-    /// In rising order: the present price, the fair ones and the first unfair one on each side, with their advantages.
-    pub curve: Vec<(i32, f64)>,
-    pub fair: Vec<i32>,
-}
 
 pub struct Pricer<'a> {
     pub scales: &'a Scales<'a>,

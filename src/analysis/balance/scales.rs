@@ -1,15 +1,26 @@
 //! Measures what one set of settings is worth.
 
+use super::measured::Measured;
 use super::picking::Picker;
 use super::verdict::Judgement;
-use super::{Depth, USUAL_BAND};
-use crate::analysis::evaluate::{Request, Scope, odds_of};
-use crate::analysis::{Answer, Basis, Odds, Options, allowed};
+use crate::analysis::evaluate::{Request, odds_of};
+use crate::analysis::readings::Scope;
+use crate::analysis::{Odds, Options, allowed};
 use crate::games::{Setup, Worth};
 use crate::problem::{Problem, Result};
 use crate::procedure::language::Asked;
 use crate::procedure::{Better, Kind, Metric};
 use crate::scenario::{Cell, Terms};
+
+const USUAL_BAND: f64 = 0.15;
+
+/// How much to find out.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Depth {
+    Verdicts,
+    /// Also every row of the book's, the prices that would be fair, and what isn't priced.
+    Everything,
+}
 
 /// A simulation stops once it knows the worth to within this share, unless that leaves a verdict open.
 const CLOSE_ENOUGH: f64 = 0.005;
@@ -27,26 +38,6 @@ pub enum Detail {
 impl Detail {
     pub fn of(depth: Depth) -> Self {
         if depth == Depth::Everything { Self::Unpriced } else { Self::Measures }
-    }
-}
-
-#[derive(Debug, Clone)]
-pub struct Measured {
-    pub basis: Basis,
-    pub played: Option<crate::procedure::Played>,
-    /// Success, disasters, each role's mean, and last the worth.
-    pub measures: Vec<Answer>,
-    /// The mean of each number that the worth doesn't read: those that house rules set, those with a role, and the rest.
-    pub unpriced: Vec<Answer>,
-}
-
-impl Measured {
-    pub fn worth(&self) -> &Answer {
-        &self.measures[self.measures.len() - 1]
-    }
-
-    pub fn value(&self) -> Option<f64> {
-        self.worth().estimate().map(|worth| worth.value)
     }
 }
 

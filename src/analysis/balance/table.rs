@@ -2,9 +2,10 @@
 
 use std::sync::OnceLock;
 
+use super::measured::Measured;
 use super::picking::Picker;
 use super::price::Pricer;
-use super::scales::{Detail, Measured, Scales};
+use super::scales::{Detail, Scales};
 use super::verdict::{Doubt, Judgement, advantage};
 use super::{BalanceRow, Depth, Weighing};
 use crate::analysis::estimate::Confidence;

@@ -2,18 +2,35 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Pricing;
-use super::scales::Measured;
+use super::measured::Measured;
 use crate::analysis::estimate::{Confidence, EXACT_SLACK};
 use crate::analysis::{Answer, Basis, Difference, Estimate};
 use crate::problem::Result;
 use crate::procedure::language::Arithmetic;
 
+/// What a row comes to at each price in one column, with its other cells as they are.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Pricing {
+    /// The column's name.
+    pub column: String,
+    /// None for a formula.
+    pub present: Option<i32>,
+    /// The price, between whole numbers, at which the advantage is 0; none if no legal price gives that.
+    pub break_even: Option<f64>,
+    /// In rising order: the present price, the fair ones and the first unfair one on each side, with their advantages.
+    pub curve: Vec<(i32, f64)>,
+    /// The prices at which it is fair.
+    pub fair: Vec<i32>,
+}
+
 /// The chance that noise alone gives a wrong verdict.
 const CHANCE_OF_ERROR: f64 = 1e-3;
 
+/// Whether a row is fairly priced.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Verdict {
     /// Its advantage is above the band; or it is no worse on any measure, and better on one.
     TooStrong,
@@ -28,6 +45,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Whether it is neither too strong, too weak nor unjudged.
     pub fn is_fair(self) -> bool {
         matches!(self, Self::Even | Self::TradeOff)
     }
@@ -52,21 +70,26 @@ pub struct Unpriced {
     pub share: Option<f64>,
 }
 
+/// What is made of a row beside its model.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Judgement {
+    /// The model's name.
     pub against: String,
+    /// How its odds were found; of several ways, the weakest.
     pub basis: Basis,
+    /// Whether it is fair.
     pub verdict: Verdict,
-    pub doubt: Option<Doubt>,
+    pub(crate) doubt: Option<Doubt>,
     /// Its worth over its model's, less 1. It is infinite if only the model is worth nothing.
     pub advantage: Option<Estimate>,
     /// One for each measure.
     pub differences: Vec<Difference>,
-    pub unpriced: Vec<Unpriced>,
+    pub(crate) unpriced: Vec<Unpriced>,
     /// One for each column that can be its price.
     pub prices: Vec<Pricing>,
     /// If it is fair only beside other homebrew: the book's row that it descends from, and its advantage over that.
-    pub creep: Option<(String, Estimate)>,
+    pub(crate) creep: Option<(String, Estimate)>,
 }
 
 pub(super) fn advantage(own: &Answer, model: &Answer, confidence: Confidence) -> Option<Estimate> {

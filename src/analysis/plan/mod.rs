@@ -6,8 +6,9 @@ mod thumb;
 pub use choices::Choices;
 pub use thumb::{Amount, Condition, Rule};
 
-use super::evaluate::{Request, Scope, odds_of};
+use super::evaluate::{Request, odds_of};
 use super::play::best_play;
+use super::readings::Scope;
 use super::{Answer, Basis, Options, allowed, each};
 use crate::games::{Field, Group, Setup, Shape, Value};
 use crate::problem::{Problem, Result};
@@ -24,38 +25,54 @@ const AMOUNTS: i32 = 12;
 /// A way of making the decisions.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Way {
+    /// Spending nothing.
     Nothing,
+    /// By the simple rule that many tables follow.
     Habit,
     /// The scenario's `[play] rules`, with its `style` for the rest.
     OwnRules,
     /// The plan's few rules.
     Plan,
+    /// By the full table of best play.
     Best,
 }
 
 /// What best play gets with each amount of one kind of point.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct PointsWorth {
+    /// Its input, such as `edge_points`.
     pub key: String,
+    /// The amount in hand.
     pub held: i32,
+    /// Each amount, with the answer to the aim.
     pub curve: Vec<(i32, f64)>,
 }
 
+/// How to make the decisions of one cell.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Plan {
+    /// Its scenario's title.
     pub title: String,
+    /// Its attempt's name.
     pub attempt: String,
+    /// The cell that it is of.
     pub label: Label,
+    /// How its odds were found; of several ways, the weakest.
     pub basis: Basis,
     /// The answer to the aim by each way. It has no `Best` if that is too big to find.
     pub scores: Vec<(Way, Answer)>,
     /// Each decision that matters, in the order played.
-    pub decisions: Vec<Choices>,
+    pub(crate) decisions: Vec<Choices>,
+    /// One for each kind of point.
     pub worths: Vec<PointsWorth>,
 }
 
 impl Plan {
+    /// The answer to the aim by one way.
     pub fn score(&self, way: Way) -> Option<&Answer> {
         self.scores.iter().find(|(own, _)| *own == way).map(|(_, answer)| answer)
     }
@@ -82,7 +99,7 @@ fn worths(cell: &Cell, setup: &Setup, aim: &Asked, options: &Options) -> Result<
     };
     let mut worths = Vec::new();
     for (field, (low, high)) in setup.attempt.inputs.iter().filter_map(|field| Some((field, span(field)?))) {
-        let (key, held) = (Key::new(&field.name), setup.inputs.number(field));
+        let (key, held) = (Key::new(&field.name), setup.inputs.optional(field).unwrap_or(0));
         let last = high.min(held.saturating_add(FURTHER));
         let curve = each(&(low.max(last - AMOUNTS)..=last).collect::<Vec<_>>(), |&amount| value(&key, amount))?;
         worths.push(PointsWorth { key: key.to_string(), held, curve: curve.into_iter().flatten().collect() });

@@ -51,8 +51,8 @@ struct Explorer<'a> {
 fn flattened<'a>(phases: &'a [Phase], all: &mut Vec<&'a Phase>) {
     for phase in phases {
         all.push(phase);
-        if let Phase::Loop { phases, .. } = phase {
-            flattened(phases, all);
+        if let Phase::Loop { rounds, .. } = phase {
+            flattened(&rounds.phases, all);
         }
     }
 }

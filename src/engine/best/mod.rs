@@ -13,8 +13,8 @@ mod station;
 pub use graph::Merit;
 pub use policy::{Best, Situation};
 
-use super::exact::plan::Plan;
-use super::fold::{Purpose, fold};
+use super::exact::plan::{Plan, Totals};
+use super::fold::fold;
 use crate::limits;
 use crate::procedure::{Aims, Fault, Label, Loop, Operand, Stmt, Var};
 
@@ -46,10 +46,10 @@ fn counting(body: &[Stmt], variables: &mut usize) -> Vec<Stmt> {
 
 /// Finds best play, asking `go_on` now and then whether to.
 pub fn solve(aims: &Aims, go_on: &dyn Fn() -> bool) -> Result<Best, Fault> {
-    let mut program = fold(&aims.program, Purpose::Solving);
+    let mut program = fold(&aims.program, None);
     program.body = counting(&program.body, &mut program.variables);
     let measured = program.read_by(&program.measures);
-    let (plan, _) = Plan::new(&program.body, &measured, (program.exit, &measured));
+    let (plan, _) = Plan::new(&program.body, &measured, (program.exit, &measured), Totals::InStates);
     let (graph, stations) = explore::explore(&plan, &program, aims, go_on)?;
     Best::new(graph, stations, aims)
 }

@@ -3,17 +3,20 @@
 //! Sums are made in the order that states first appear, so results are the same on every run and machine.
 
 pub(super) mod plan;
+mod run;
 mod solver;
+mod spread;
 mod states;
+mod totals;
 
 pub(super) use solver::Solver;
 
-use super::fold::{Purpose, fold};
+use super::fold::fold;
 use super::{Histogram, Joint};
 use crate::dice::NEGLIGIBLE;
-use crate::procedure::passes::{Faults, Program};
+use crate::procedure::passes::{Faults, Liveness, Program, VarSet};
 use crate::procedure::{Cause, Fault, Measure, SiteId, Stmt, walk};
-use plan::Plan;
+use plan::{Plan, Totals};
 use states::States;
 
 /// The transitions spent on finding all measures together, before they are found one at a time.
@@ -32,7 +35,7 @@ pub struct Solution {
 pub fn solve(program: &Program, budget: u64) -> Result<Solution, Fault> {
     let mut transitions = 0;
     let mut solve = |program: &Program, most: u64| {
-        let program = &fold(program, Purpose::Solving);
+        let program = &fold(program, None);
         let mut solver = Solver::new(program.variables, most.min(budget.saturating_sub(transitions)), NEGLIGIBLE);
         let joints = together(program, &mut solver);
         transitions += solver.spent();
@@ -43,16 +46,50 @@ pub fn solve(program: &Program, budget: u64) -> Result<Solution, Fault> {
             // A statement that no measure needs must still get its chance to fault, in one of the slices.
             let mut faults =
                 if program.liveness(Faults::Kept).kept_for_faults { Faults::Kept } else { Faults::Dropped };
-            let mut joints = Vec::new();
-            for measure in &program.measures {
-                let slice = Program { measures: vec![measure.clone()], ..program.clone() };
-                joints.extend(solve(&slice.pruned(std::mem::replace(&mut faults, Faults::Dropped)), budget)?);
+            let mut joints = vec![Joint::new(); program.measures.len()];
+            for group in groups(program) {
+                let slice = slice(program, &group).pruned(std::mem::replace(&mut faults, Faults::Dropped));
+                group.iter().zip(solve(&slice, budget)?).for_each(|(&measure, joint)| joints[measure] = joint);
             }
             joints
         }
         joints => joints?,
     };
     Ok(Solution { joints, transitions })
+}
+
+fn slice(program: &Program, measures: &[usize]) -> Program {
+    Program { measures: measures.iter().map(|&measure| program.measures[measure].clone()).collect(), ..program.clone() }
+}
+
+/// The measures in groups that are each as quick to find as their first, since the others need nothing more to be
+/// remembered from one roll or round to the next.
+fn groups(program: &Program) -> Vec<Vec<usize>> {
+    let remembered = |measure: usize| {
+        let read = program.read_by([&program.measures[measure]]);
+        let liveness = Liveness::of(&program.body, &read, (program.exit, &read), Faults::Dropped);
+        let mut live = VarSet::with_capacity(program.variables);
+        walk(&program.body, &mut |stmt| {
+            if matches!(stmt, Stmt::Draw(_) | Stmt::Loop(_)) && liveness.matters(stmt) {
+                live.union_with(liveness.before(stmt));
+                // The last roll's results are in the final states, and multiply them.
+                live.extend(
+                    stmt.targets().iter().map(|var| var.index()).filter(|&var| liveness.after(stmt).contains(var)),
+                );
+            }
+        });
+        (live, measure)
+    };
+    let mut measures: Vec<(VarSet, usize)> = (0..program.measures.len()).map(remembered).collect();
+    measures.sort_by_key(|(live, _)| std::cmp::Reverse(live.count_ones(..)));
+    let mut groups: Vec<(VarSet, Vec<usize>)> = Vec::new();
+    for (live, measure) in measures {
+        match groups.iter_mut().rfind(|(known, _)| live.is_subset(known)) {
+            Some((_, group)) => group.push(measure),
+            None => groups.push((live, vec![measure])),
+        }
+    }
+    groups.into_iter().map(|(_, group)| group).collect()
 }
 
 /// Fails if any trial of an optimised program can fault, however seldom, as far as that is quick to find out.
@@ -71,8 +108,8 @@ pub fn find_fault(program: &Program) -> Result<(), Fault> {
 
 /// Whether the measure at this position is always the same, as far as that is quick to find out.
 pub fn has_one_value(program: &Program, measure: usize) -> bool {
-    let slice = Program { measures: vec![program.measures[measure].clone()], ..program.clone() };
-    solve(&slice.pruned(Faults::Dropped), JOINT_BUDGET).is_ok_and(|solution| solution.joints[0].len() == 1)
+    solve(&slice(program, &[measure]).pruned(Faults::Dropped), JOINT_BUDGET)
+        .is_ok_and(|solution| solution.joints[0].len() == 1)
 }
 
 /// Finds every measure in one pass. Each is read off as soon as nothing later changes it, so that its
@@ -96,7 +133,7 @@ fn together(program: &Program, solver: &mut Solver) -> Result<Vec<Joint>, Fault>
     for (stage, body) in stages.iter().enumerate().rev() {
         let (at_end, at_exit) = (due(stage..=stage), due(stage..=usize::MAX));
         needed_later.union_with(&read_by(&at_end));
-        let (plan, needed) = Plan::new(body, &needed_later, (program.exit, &read_by(&at_exit)));
+        let (plan, needed) = Plan::new(body, &needed_later, (program.exit, &read_by(&at_exit)), Totals::Carried);
         needed_later = needed;
         plans.push((plan, at_end, at_exit));
     }

@@ -3,8 +3,9 @@
 //! There is a station before each draw and decision, and at the start of each loop's round. From one to the next, a state's
 //! path is fixed.
 
+use super::totals::{self, Total};
 use crate::procedure::passes::{Faults, Liveness, VarSet};
-use crate::procedure::{Choice, Draw, Expr, Fault, Label, SiteId, Stmt, Var};
+use crate::procedure::{Choice, Draw, Expr, Fault, Label, SiteId, Stmt, Var, walk};
 
 /// The stations of the states that reach the end, and of those that leave early.
 pub const ENDED: usize = 0;
@@ -22,7 +23,28 @@ pub enum Instruction {
 pub enum Phase {
     Draw { station: usize, draw: Draw, resume: usize },
     Choice { station: usize, choice: Choice, resume: usize },
-    Loop { station: usize, resume: usize, rounds: u32, phases: Vec<Phase>, out_of_rounds: usize, site: SiteId },
+    Loop { station: usize, resume: usize, rounds: Rounds },
+}
+
+pub struct Rounds {
+    pub most: u32,
+    pub phases: Vec<Phase>,
+    /// Where the states that are still in the loop after its last round carry on.
+    pub out_of_rounds: usize,
+    pub site: SiteId,
+    pub totals: Vec<Total>,
+    /// If it has totals, the station at each way out, and where its states carry on.
+    pub exits: Vec<(usize, usize)>,
+    /// Its own station, those within it and those at its ways out.
+    pub stations: std::ops::Range<usize>,
+}
+
+/// Whether loops are laid out so that their totals can be carried.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Totals {
+    #[default]
+    InStates,
+    Carried,
 }
 
 #[derive(Default)]
@@ -33,13 +55,14 @@ pub struct Plan {
     /// The variables that tell states apart at each station.
     pub stations: Vec<Vec<Var>>,
     pub phases: Vec<Phase>,
+    totals: Totals,
 }
 
 impl Plan {
     /// The plan, and the variables that it needs on entry.
-    pub fn new(body: &[Stmt], end: &VarSet, exit: (Label, &VarSet)) -> (Self, VarSet) {
+    pub fn new(body: &[Stmt], end: &VarSet, exit: (Label, &VarSet), totals: Totals) -> (Self, VarSet) {
         let liveness = Liveness::of(body, end, exit, Faults::Kept);
-        let mut plan = Self::default();
+        let mut plan = Self { totals, ..Self::default() };
         plan.station(end);
         plan.station(exit.1);
         let left = plan.mark();
@@ -100,19 +123,50 @@ impl Plan {
                     self.place(end);
                 }
                 Stmt::Leave(label) => {
-                    let (_, end) = exits.iter().rfind(|(open, _)| open == label).expect("only an open block is left");
-                    self.code.push(Instruction::Go(*end));
+                    self.code.push(Instruction::Go(end_of(exits, *label).expect("only an open block is left")));
                 }
                 Stmt::Loop(repeat) => {
-                    let station = self.station(liveness.before(stmt));
+                    let (station, open) = (self.station(liveness.before(stmt)), exits.len());
+                    let mut totals = totals::of(repeat, liveness.before(stmt));
+                    totals.retain(|_| self.totals == Totals::Carried);
+                    let ways_out =
+                        if totals.is_empty() { Vec::new() } else { self.ways_out(&repeat.body, liveness, exits) };
                     let (resume, mut inner) = (self.stop(station), Vec::new());
                     self.list(&repeat.body, liveness, exits, &mut inner);
-                    let (out_of_rounds, rounds, site) = (self.stop(station), repeat.rounds, repeat.site);
-                    phases.push(Phase::Loop { station, resume, rounds, phases: inner, out_of_rounds, site });
+                    exits.truncate(open);
+                    let rounds = Rounds {
+                        most: repeat.rounds,
+                        phases: inner,
+                        out_of_rounds: self.stop(station),
+                        site: repeat.site,
+                        totals,
+                        exits: ways_out,
+                        stations: station..self.stations.len(),
+                    };
+                    phases.push(Phase::Loop { station, resume, rounds });
                 }
                 Stmt::Scene(_, body) => self.list(body, liveness, exits, phases),
             }
         }
+    }
+
+    /// Puts a station on the way to each open block that these statements leave.
+    fn ways_out(&mut self, body: &[Stmt], liveness: &Liveness, exits: &mut Vec<(Label, usize)>) -> Vec<(usize, usize)> {
+        let (mut ways, open, past) = (Vec::new(), exits.len(), self.mark());
+        self.code.push(Instruction::Go(past));
+        walk(body, &mut |stmt| {
+            if let Stmt::Leave(label) = *stmt
+                && let (Some(end), None) = (end_of(&exits[..open], label), end_of(&exits[open..], label))
+            {
+                let (mark, station) = (self.mark(), self.station(liveness.after(stmt)));
+                self.place(mark);
+                ways.push((station, self.stop(station)));
+                self.code.push(Instruction::Go(end));
+                exits.push((label, mark));
+            }
+        });
+        self.place(past);
+        ways
     }
 
     /// Runs the code from a position, and gives the station at which it stops.
@@ -132,4 +186,9 @@ impl Plan {
             }
         }
     }
+}
+
+/// The mark that leaving a block goes to.
+fn end_of(exits: &[(Label, usize)], label: Label) -> Option<usize> {
+    exits.iter().rfind(|(open, _)| *open == label).map(|(_, end)| *end)
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::plan::{ENDED, LEFT, Phase, Plan};
+use super::plan::{ENDED, LEFT, Phase, Plan, Rounds, Totals};
+use super::run::Run;
 use super::states::States;
 use crate::dice::Table;
-use crate::limits;
+
 use crate::procedure::passes::VarSet;
 use crate::procedure::{Cause, Chance, Draw, Fault, Folded, Label, SiteId};
 
@@ -16,6 +17,10 @@ use crate::procedure::{Cause, Chance, Draw, Fault, Folded, Label, SiteId};
 const ROUND_COST: u64 = 10;
 const TABLE_COST: u64 = 50;
 const MULTIPLICATIONS_PER_TRANSITION: u64 = 100;
+const PLACES_PER_TRANSITION: usize = 128;
+
+/// A loop first tries to carry a total when it has this many states, and again each time that they double.
+const FEW_STATES: usize = 48;
 
 /// The tables of one draw or one folded run, by their arguments.
 type Tables = HashMap<Vec<i32>, Arc<Table>>;
@@ -31,32 +36,6 @@ pub struct Solver {
     plans: HashMap<usize, Rc<Plan>>,
     /// The loop being run, to blame if the budget runs out.
     site: SiteId,
-}
-
-/// The states at each station of a plan that is being run.
-struct Run<'a> {
-    plan: &'a Plan,
-    stations: Vec<States>,
-    /// The states that are leaving a station.
-    moving: States,
-    values: Vec<i32>,
-}
-
-impl Run<'_> {
-    #[inline]
-    fn advance(&mut self, from: usize, weight: f64) -> Result<(), Fault> {
-        let station = &mut self.stations[self.plan.advance(from, &mut self.values)?];
-        station.add(&self.values, weight);
-        if station.len() > limits::EXACT_STATES { Err(Cause::TooBig.at(SiteId::BUILT_IN)) } else { Ok(()) }
-    }
-
-    fn advance_all(&mut self, station: usize, from: usize) -> Result<(), Fault> {
-        self.stations[station].empty_into(&mut self.moving);
-        (0..self.moving.len()).try_for_each(|state| {
-            let weight = self.moving.load(state, &mut self.values);
-            self.advance(from, weight)
-        })
-    }
 }
 
 impl Solver {
@@ -76,14 +55,7 @@ impl Solver {
 
     /// The states that reach the plan's end, and those that leave it early.
     pub(super) fn run(&mut self, plan: &Plan, start: &States) -> Result<[States; 2], Fault> {
-        let stations = plan.stations.iter().map(|vars| States::new(vars)).collect();
-        let mut run = Run { plan, stations, moving: States::default(), values: vec![0; self.variables] };
-        for state in 0..start.len() {
-            // What the states don't hold is dead, or has not been set yet and so is 0.
-            run.values.fill(0);
-            let weight = start.load(state, &mut run.values);
-            run.advance(0, weight)?;
-        }
+        let mut run = Run::start(plan, start, self.variables, self.negligible)?;
         self.phases(&plan.phases, &mut run)?;
         Ok([ENDED, LEFT].map(|station| std::mem::take(&mut run.stations[station])))
     }
@@ -93,27 +65,43 @@ impl Solver {
             match phase {
                 Phase::Draw { station, draw, resume } => self.draw(draw, *station, *resume, run)?,
                 Phase::Choice { .. } => unreachable!("decisions are made before a program is run"),
-                Phase::Loop { station, resume, rounds, phases, out_of_rounds, site } => {
-                    let outer = std::mem::replace(&mut self.site, *site);
-                    for _ in 0..*rounds {
-                        if run.stations[*station].mass() < 1e3 * self.negligible {
-                            run.stations[*station].empty_into(&mut run.moving);
-                            break;
-                        }
-                        self.spend(ROUND_COST + run.stations[*station].len() as u64)?;
-                        run.advance_all(*station, *resume)?;
-                        self.phases(phases, run)?;
-                    }
-                    run.advance_all(*station, *out_of_rounds)?;
-                    self.site = outer;
-                }
+                Phase::Loop { station, resume, rounds } => self.repeat(rounds, *station, *resume, run)?,
             }
         }
         Ok(())
     }
 
+    fn repeat(&mut self, rounds: &Rounds, station: usize, resume: usize, run: &mut Run) -> Result<(), Fault> {
+        let (outer, is_outermost) = (std::mem::replace(&mut self.site, rounds.site), run.total.is_none());
+        let mut next_try = FEW_STATES;
+        for _ in 0..rounds.most {
+            let states = &run.stations[station];
+            if states.mass() < 1e3 * self.negligible {
+                run.empty(station);
+                break;
+            }
+            self.spend(ROUND_COST + (states.len() + states.places / PLACES_PER_TRANSITION) as u64)?;
+            if run.total.is_none() && states.len() >= next_try {
+                next_try = 2 * states.len();
+                run.try_carrying(rounds)?;
+            } else if is_outermost && states.is_sparse() {
+                self.spend(run.stop_carrying(rounds)?)?;
+                next_try = 2 * run.stations[station].len();
+            }
+            run.advance_all(station, resume)?;
+            self.phases(&rounds.phases, run)?;
+        }
+        if is_outermost {
+            self.spend(run.stop_carrying(rounds)?)?;
+        } else {
+            rounds.exits.iter().try_for_each(|&(exit, resume)| run.advance_all(exit, resume))?;
+        }
+        self.site = outer;
+        run.advance_all(station, rounds.out_of_rounds)
+    }
+
     fn draw(&mut self, draw: &Draw, station: usize, resume: usize, run: &mut Run) -> Result<(), Fault> {
-        run.stations[station].empty_into(&mut run.moving);
+        run.empty(station);
         let mut last: Option<(Vec<i32>, Arc<Table>)> = None;
         let mut arguments = Vec::new();
         for state in 0..run.moving.len() {
@@ -127,13 +115,14 @@ impl Solver {
                 other => other.insert((arguments.clone(), self.table(draw, &arguments)?)),
             };
             let rows = table.chances().partition_point(|chance| chance * weight >= self.negligible);
-            self.spend(rows as u64)?;
+            let places = run.moving.spread(state).map_or(0, |spread| spread.len());
+            self.spend((rows + rows * places / PLACES_PER_TRANSITION) as u64)?;
             for (row, chance) in table.chances()[..rows].iter().enumerate() {
                 run.moving.load(state, &mut run.values);
                 for (var, value) in draw.into.iter().zip(table.row(row)) {
                     run.values[var.index()] = *value;
                 }
-                run.advance(resume, weight * chance)?;
+                run.advance(resume, state, weight, *chance)?;
             }
         }
         Ok(())
@@ -160,7 +149,7 @@ impl Solver {
             let mut results = VarSet::with_capacity(self.variables);
             results.extend(folded.results.iter().map(|var| var.index()));
             // Folded statements leave no block but their own, so any label will do for the exit.
-            Rc::new(Plan::new(&folded.body, &results, (Label(u32::MAX), &results)).0)
+            Rc::new(Plan::new(&folded.body, &results, (Label(u32::MAX), &results), Totals::Carried).0)
         });
         let plan = plan.clone();
         let [ended, _] = self.run(&plan, &States::one(&folded.parameters, arguments))?;

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use super::column::Bits;
+use super::kernels::Test;
 use super::key::{Layout, Seen};
+use super::listing::Listing;
 use super::sampler::Sampler;
 use crate::dice::Table;
-use crate::procedure::{Listed, Op, Roll, SiteId};
+use crate::procedure::{Op, Roll, SiteId};
 
 /// The most tables, and rows in all, that are kept ready for one roll.
 const READY_TABLES: u32 = 1024;
@@ -14,86 +17,53 @@ const READY_ROWS: usize = 1 << 18;
 /// The index of a column.
 pub type Register = usize;
 
+/// A column's lanes are as wide as its instruction says.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Operand {
     Column(Register),
     Const(i32),
 }
 
-/// Whether a number is in a range that may wrap round, as any comparison with a constant can be put.
-#[derive(Debug, Clone, Copy)]
-pub struct Test {
-    first: i32,
-    last: i32,
+/// An operand with all that is needed to read its numbers whole.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Held {
+    pub operand: Operand,
+    pub bits: Bits,
+    /// The least that it can be.
+    pub low: i32,
 }
 
-impl Test {
-    pub const NOT_ZERO: Self = Self { first: 1, last: -1 };
-
-    /// `number op constant`, or `constant op number`. The graph has folded those that always or never hold.
-    pub fn of(op: Op, constant: i32, is_constant_first: bool) -> Option<Self> {
-        let (above, below) = (constant.wrapping_add(1), constant.wrapping_sub(1));
-        let (first, last) = match (op, is_constant_first) {
-            (Op::Less, false) => (i32::MIN, below),
-            (Op::AtMost, false) => (i32::MIN, constant),
-            (Op::Less, true) => (above, i32::MAX),
-            (Op::AtMost, true) => (constant, i32::MAX),
-            (Op::Equal, _) => (constant, constant),
-            (Op::Unequal, _) => (above, below),
-            _ => return None,
-        };
-        Some(Self { first, last })
-    }
-
-    #[inline(always)]
-    pub fn passes(self, number: i32) -> bool {
-        // Turned round so that one signed comparison does it, which every instruction set has.
-        let turn = i32::MIN.wrapping_sub(self.first);
-        number.wrapping_add(turn) <= self.last.wrapping_add(turn)
-    }
-}
-
+/// What is worked out for a column. Flags and conditions are always bytes.
 #[derive(Debug)]
-pub enum Instruction {
-    Copy {
-        from: Operand,
-        to: Register,
-    },
-    Binary {
-        op: Op,
-        a: Operand,
-        b: Operand,
-        to: Register,
-    },
+pub enum Formula {
+    /// The same numbers, in lanes of this width.
+    Copy(Held, Bits),
+    Binary(Op, Operand, Operand, Bits),
+    Compare(Op, Register, Register, Bits),
+    Test(Register, Test, Bits),
     Select {
         condition: Register,
         test: Test,
         yes: Operand,
         no: Operand,
-        to: Register,
+        bits: Bits,
     },
-    Entry {
-        list: Arc<Listed>,
-        position: Register,
-        to: Register,
-    },
-    /// Unpacks one of the numbers that a draw gave in one word.
-    Field {
-        from: Register,
-        shift: u32,
-        mask: i32,
-        low: i32,
-        to: Register,
-    },
+    Entry(Listing, Register),
+}
+
+#[derive(Debug)]
+pub enum Instruction {
+    Set(Register, Formula),
+    /// Its operands are whole numbers.
     Check {
         op: Op,
         a: Operand,
         b: Operand,
-        guard: Operand,
+        guard: Held,
         site: SiteId,
     },
-    /// Draws from the table that the operand picks.
-    Draw(Box<Draw>, Operand),
+    /// Draws from the table that the column picks, if there are several.
+    Draw(Box<Draw>, Option<Register>),
     Roll(Box<VariedRoll>),
     /// Starts a loop, whose `Round` comes next.
     Enter(SiteId),
@@ -110,7 +80,7 @@ pub enum Instruction {
 #[derive(Debug)]
 pub struct Output {
     pub by_row: Vec<i32>,
-    pub by_slot: Vec<i32>,
+    pub by_slot: Listing,
     pub to: Register,
 }
 
@@ -126,7 +96,7 @@ pub struct VariedRoll {
     /// Tells this roll from the others, in the pilot run and after it.
     pub id: usize,
     pub roll: Roll,
-    pub arguments: Vec<Operand>,
+    pub arguments: Vec<Held>,
     pub guard: Operand,
     pub site: SiteId,
     /// Picks a table from the arguments that are not constant.
@@ -140,9 +110,9 @@ pub struct VariedRoll {
 pub struct Round {
     pub running: Register,
     /// Every column that lives from round to round, and so must move when lanes are packed together.
-    pub carried: Vec<Register>,
+    pub carried: Vec<(Register, Bits)>,
     /// Carried columns that are read afterwards, and where they go.
-    pub results: Vec<[Register; 2]>,
+    pub results: Vec<([Register; 2], Bits)>,
     /// The lane that each packed lane came from.
     pub home: Register,
     pub rounds: u32,
@@ -155,21 +125,26 @@ pub struct Code {
     pub instructions: Vec<Instruction>,
     pub registers: usize,
     /// Where the values asked for are at the end.
-    pub outputs: Vec<Operand>,
+    pub outputs: Vec<Held>,
 }
 
 impl Draw {
-    /// `outputs` pairs a number for each row of the tables with the column that is to get it.
-    pub fn new(tables: &[Arc<Table>], has_blank: bool, outputs: Vec<(Vec<i32>, Register)>) -> Self {
-        let sampler = Sampler::new(tables, has_blank);
-        let outputs = outputs.into_iter().map(|(by_row, to)| Output { by_slot: sampler.by_slot(&by_row), by_row, to });
-        Self { outputs: outputs.collect(), sampler }
+    /// Each output is a number for each row of the tables, and the column that is to get it.
+    pub fn new(tables: &[Arc<Table>], has_blank: bool, outputs: Vec<(Vec<i32>, Register, Bits)>) -> Self {
+        let sampler = Sampler::new(tables, has_blank, outputs.len());
+        let output = |(by_row, to, bits): (Vec<i32>, _, _)| Output {
+            by_slot: Listing::new(sampler.by_slot(&by_row), bits),
+            by_row,
+            to,
+        };
+        Self { outputs: outputs.into_iter().map(output).collect(), sampler }
     }
 }
 
 /// The tables to have ready for a roll that a pilot run made with the arguments in `met`, and how to pick one.
-pub fn ready_tables(roll: &Roll, arguments: &[Operand], met: &[Vec<i32>]) -> (Layout, Vec<Arc<Table>>) {
-    let varied: Vec<usize> = (0..arguments.len()).filter(|&at| matches!(arguments[at], Operand::Column(_))).collect();
+pub fn ready_tables(roll: &Roll, arguments: &[Held], met: &[Vec<i32>]) -> (Layout, Vec<Arc<Table>>) {
+    let varied: Vec<usize> =
+        (0..arguments.len()).filter(|&at| matches!(arguments[at].operand, Operand::Column(_))).collect();
     let seen: Option<Vec<Seen>> = varied.iter().map(|&at| Seen::of(met.iter().map(|one| one[at]))).collect();
     let ready = seen.zip(met.first()).and_then(|(seen, example)| {
         let (layout, mut rows) = (Layout::new(&seen, READY_TABLES), 0);

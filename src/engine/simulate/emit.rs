@@ -4,10 +4,14 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::code::{Code, Draw, Instruction, Operand, Register, Round, VariedRoll, ready_tables};
+use super::code::{Code, Draw, Formula, Held, Instruction, Operand, Register, Round, VariedRoll, ready_tables};
+use super::column::Bits;
 use super::graph::{Graph, Node, Pure, Value};
+use super::kernels::Test;
+use super::listing::{Listing, SHORT};
 use crate::dice::Table;
-use crate::procedure::SiteId;
+use crate::procedure::passes::Range;
+use crate::procedure::{Op, SiteId};
 
 /// The arguments with which a pilot run made each varied roll.
 pub type RollsMet = HashMap<usize, Vec<Vec<i32>>>;
@@ -22,9 +26,10 @@ pub fn emit(graph: &Graph, outputs: &[Value], met: &RollsMet) -> Code {
         }
     }
     let places = vec![None; needed.len()];
-    let mut emitter = Emitter { graph, needed, parts, met, outputs, places, free: Vec::new(), code: Code::default() };
+    let (free, temporaries, code) = Default::default();
+    let mut emitter = Emitter { graph, needed, parts, met, outputs, places, free, temporaries, code };
     emitter.list(graph.top(), outputs);
-    let outputs = outputs.iter().map(|&value| emitter.operand(value)).collect();
+    let outputs = outputs.iter().map(|&value| emitter.held(value)).collect();
     Code { outputs, ..emitter.code }
 }
 
@@ -35,8 +40,10 @@ struct Emitter<'a> {
     parts: HashMap<Value, Vec<Value>>,
     met: &'a RollsMet,
     outputs: &'a [Value],
-    places: Vec<Option<Register>>,
+    places: Vec<Option<(Register, Bits)>>,
     free: Vec<Register>,
+    /// The columns that only the value being emitted needs.
+    temporaries: Vec<Register>,
     code: Code,
 }
 
@@ -48,30 +55,54 @@ impl Emitter<'_> {
         })
     }
 
-    fn define(&mut self, value: Value) -> Register {
+    /// The narrowest lanes that a value fits.
+    fn bits(&self, value: Value) -> Bits {
+        Bits::telling(self.graph.range(value))
+    }
+
+    fn define(&mut self, value: Value, bits: Bits) -> Register {
         let register = self.register();
-        *self.places[value.0].insert(register)
+        self.places[value.0].insert((register, bits)).0
     }
 
-    fn operand(&self, value: Value) -> Operand {
-        match self.graph.constant(value) {
-            Some(number) => Operand::Const(number),
-            None => Operand::Column(self.column(value)),
-        }
-    }
-
-    fn column(&self, value: Value) -> Register {
+    fn place(&self, value: Value) -> (Register, Bits) {
         self.places[value.0].expect("a value is worked out before it is read")
+    }
+
+    fn held(&self, value: Value) -> Held {
+        let low = self.graph.range(value).low;
+        match self.graph.constant(value) {
+            Some(number) => Held { operand: Operand::Const(number), bits: Bits::Eight, low },
+            None => Held { operand: Operand::Column(self.place(value).0), bits: self.place(value).1, low },
+        }
     }
 
     fn push(&mut self, instruction: Instruction) {
         self.code.instructions.push(instruction);
     }
 
-    fn copy(&mut self, value: Value) -> Register {
-        let (from, to) = (self.operand(value), self.register());
-        self.push(Instruction::Copy { from, to });
+    fn set(&mut self, formula: Formula) -> Register {
+        let to = self.register();
+        self.push(Instruction::Set(to, formula));
         to
+    }
+
+    fn temporary(&mut self, formula: Formula) -> Register {
+        let register = self.set(formula);
+        self.temporaries.push(register);
+        register
+    }
+
+    /// The value's column, or a copy of it in lanes of this width.
+    fn column(&mut self, value: Value, bits: Bits) -> Register {
+        match self.places[value.0] {
+            Some((register, own)) if own == bits => register,
+            _ => self.temporary(Formula::Copy(self.held(value), bits)),
+        }
+    }
+
+    fn operand(&mut self, value: Value, bits: Bits) -> Operand {
+        self.graph.constant(value).map_or_else(|| Operand::Column(self.column(value, bits)), Operand::Const)
     }
 
     fn parts(&self, whole: Value) -> Vec<Value> {
@@ -110,47 +141,122 @@ impl Emitter<'_> {
         kept.iter().filter_map(|value| values.binary_search(value).ok()).for_each(|index| last_reader[index] = None);
         for &value in &values {
             self.value(value);
+            self.free.append(&mut self.temporaries);
             for read in self.reads(value) {
                 if values.binary_search(&read).is_ok_and(|index| last_reader[index] == Some(value)) {
-                    self.free.extend(self.places[read.0].take());
+                    self.free.extend(self.places[read.0].take().map(|(register, _)| register));
                 }
             }
         }
     }
 
+    /// Looks up `result` of a value that has few values.
+    fn looked_up(&mut self, of: Value, bits: Bits, result: impl Fn(i32) -> i32) -> Formula {
+        let (Range { low, high }, mut position) = (self.graph.range(of), self.column(of, Bits::Eight));
+        if low != 0 {
+            position =
+                self.temporary(Formula::Binary(Op::Sub, Operand::Column(position), Operand::Const(low), Bits::Eight));
+        }
+        Formula::Entry(Listing::new((low..=high).map(result).collect(), bits), position)
+    }
+
+    /// What works a value out, and the width of its result.
+    fn formula(&mut self, value: Value, pure: &Pure) -> Option<(Formula, Bits)> {
+        let (graph, own) = (self.graph, self.bits(value));
+        let is_short = |value: Value| graph.range(value).len() <= SHORT as u64;
+        Some(match *pure {
+            Pure::Binary(..)
+                if let (tested, test) = graph.tested(value)
+                    && tested != value =>
+            {
+                (Formula::Test(self.place(tested).0, test, self.place(tested).1), Bits::Eight)
+            }
+            Pure::Binary(op @ (Op::Div | Op::Rem), a, b)
+                if let Some(divisor) = graph.constant(b)
+                    && is_short(a) =>
+            {
+                (self.looked_up(a, own, |number| op.wrapping(number, divisor)), own)
+            }
+            Pure::Binary(op, a, b) => {
+                let ordered = Bits::ordering(graph.range(a).join(graph.range(b)));
+                let bits = match op {
+                    Op::Add | Op::Sub | Op::Mul => own,
+                    Op::Min | Op::Max => ordered,
+                    Op::Div | Op::Rem | Op::Distance => Bits::ThirtyTwo,
+                    Op::Less | Op::AtMost | Op::Equal | Op::Unequal => {
+                        let compare = Formula::Compare(op, self.column(a, ordered), self.column(b, ordered), ordered);
+                        return Some((compare, Bits::Eight));
+                    }
+                };
+                (Formula::Binary(op, self.operand(a, bits), self.operand(b, bits), bits), bits)
+            }
+            Pure::Select(condition, yes, no) => {
+                let (condition, test) = match graph.tested(condition) {
+                    (tested, test) if self.bits(tested) == Bits::Eight => (self.column(tested, Bits::Eight), test),
+                    (tested, test) => {
+                        let (number, bits) = self.place(tested);
+                        (self.temporary(Formula::Test(number, test, bits)), Test::NOT_ZERO)
+                    }
+                };
+                (
+                    Formula::Select {
+                        condition,
+                        test,
+                        yes: self.operand(yes, own),
+                        no: self.operand(no, own),
+                        bits: own,
+                    },
+                    own,
+                )
+            }
+            Pure::Entry(position, ref list) if is_short(position) => {
+                (self.looked_up(position, own, |at| list.at(at)), own)
+            }
+            Pure::Entry(position, ref list) => {
+                // A short list's positions don't wrap round, so it is written out as long as any byte can reach.
+                let entries = list.entries.iter().copied().cycle().take(list.entries.len().max(SHORT));
+                let list = Listing::new(entries.collect(), own);
+                let position = self.column(position, list.positions());
+                (Formula::Entry(list, position), own)
+            }
+            Pure::Const(_) | Pure::Column(..) => return None,
+        })
+    }
+
     fn value(&mut self, value: Value) {
         let instruction = match &self.graph.nodes[value.0] {
-            &Node::Pure(Pure::Binary(op, a, b)) => {
-                Instruction::Binary { op, a: self.operand(a), b: self.operand(b), to: self.define(value) }
-            }
-            &Node::Pure(Pure::Select(condition, yes, no)) => {
-                let (condition, test) = self.graph.tested(condition);
-                let (condition, yes, no) = (self.column(condition), self.operand(yes), self.operand(no));
-                Instruction::Select { condition, test, yes, no, to: self.define(value) }
-            }
-            Node::Pure(Pure::Entry(position, list)) => {
-                Instruction::Entry { list: list.clone(), position: self.column(*position), to: self.define(value) }
+            Node::Pure(pure) => {
+                let Some((formula, bits)) = self.formula(value, pure) else { return };
+                Instruction::Set(self.define(value, bits), formula)
             }
             &Node::Check { op, a, b, guard, site } => {
-                Instruction::Check { op, a: self.operand(a), b: self.operand(b), guard: self.operand(guard), site }
+                let [a, b] = [a, b].map(|operand| self.operand(operand, Bits::ThirtyTwo));
+                Instruction::Check { op, a, b, guard: self.held(guard), site }
             }
             Node::Roll { roll, arguments, guard, site, .. } => {
-                let arguments: Vec<Operand> = arguments.iter().map(|&argument| self.operand(argument)).collect();
+                let (arguments, guard): (Vec<Held>, _) = (
+                    arguments.iter().map(|&argument| self.held(argument)).collect(),
+                    self.operand(*guard, Bits::Eight),
+                );
                 let (layout, tables) =
                     ready_tables(roll, &arguments, self.met.get(&value.0).map_or(&[], Vec::as_slice));
                 let by_row = |part: usize| tables.iter().flat_map(|table| table.column(part)).collect();
                 let parts: Vec<usize> = self.parts(value).into_iter().map(|part| self.index_of(part)).collect();
                 let outputs =
-                    self.parts(value).into_iter().zip(&parts).map(|(part, &index)| (by_row(index), self.define(part)));
+                    self.parts(value).into_iter().zip(&parts).map(|(part, &index)| self.output(part, by_row(index)));
                 let draw = Draw::new(&tables, true, outputs.collect());
-                let (id, roll, guard, site) = (value.0, roll.clone(), self.operand(*guard), *site);
+                let (id, roll, site) = (value.0, roll.clone(), *site);
                 Instruction::Roll(Box::new(VariedRoll { id, roll, arguments, guard, site, layout, draw, parts }))
             }
-            Node::Row(tables, which) => return self.draw(value, tables, self.operand(*which)),
+            Node::Row(tables, which) => self.draw(value, tables, *which),
             Node::Loop { carried, body, rounds, site } => return self.repeat(value, carried, body, *rounds, *site),
-            Node::Pure(Pure::Const(_) | Pure::Column(..)) | Node::Carried { .. } | Node::Part(..) => return,
+            Node::Carried { .. } | Node::Part(..) => return,
         };
         self.push(instruction);
+    }
+
+    fn output(&mut self, value: Value, by_row: Vec<i32>) -> (Vec<i32>, Register, Bits) {
+        (by_row, self.define(value, self.bits(value)), self.bits(value))
     }
 
     fn index_of(&self, part: Value) -> usize {
@@ -160,44 +266,16 @@ impl Emitter<'_> {
         }
     }
 
-    /// Draws a row, with all the numbers wanted of it packed into as few words as will hold them.
-    fn draw(&mut self, row: Value, tables: &[Arc<Table>], which: Operand) {
-        let bits = |value: Value| self.graph.range(value).len().next_power_of_two().ilog2();
-        let mut packs: Vec<Vec<Value>> = Vec::new();
-        for value in self.parts(row).into_iter().chain(self.outputs.contains(&row).then_some(row)) {
-            match packs.last_mut().filter(|pack| pack.iter().map(|&other| bits(other)).sum::<u32>() + bits(value) < 32)
-            {
-                Some(pack) => pack.push(value),
-                None => packs.push(vec![value]),
-            }
-        }
-        let cell = |value: Value, index: usize| match self.graph.pure(value) {
-            Some(Pure::Column(_, column)) => column[index],
-            _ => index as i32,
+    fn draw(&mut self, row: Value, tables: &[Arc<Table>], which: Value) -> Instruction {
+        let graph = self.graph;
+        let by_row = |value: Value| match graph.pure(value) {
+            Some(Pure::Column(_, column)) => column.to_vec(),
+            _ => (0..=graph.range(row).high).collect(),
         };
-
-        let rows = self.graph.range(row).len() as usize;
-        let (mut words, mut fields, mut packed) = (Vec::new(), Vec::new(), Vec::new());
-        for pack in packs {
-            let mut word = vec![0; rows];
-            if let [only] = pack[..] {
-                (0..rows).for_each(|index| word[index] = cell(only, index));
-                words.push((word, self.define(only)));
-                continue;
-            }
-            let (from, mut shift) = (self.register(), 0);
-            for value in pack {
-                let (low, mask) = (self.graph.range(value).low, ((1u32 << bits(value)) - 1) as i32);
-                (0..rows).for_each(|index| word[index] |= (cell(value, index) - low) << shift);
-                fields.push(Instruction::Field { from, shift, mask, low, to: self.define(value) });
-                shift += bits(value);
-            }
-            words.push((word, from));
-            packed.push(from);
-        }
-        self.push(Instruction::Draw(Box::new(Draw::new(tables, false, words)), which));
-        self.code.instructions.append(&mut fields);
-        self.free.append(&mut packed);
+        let values = self.parts(row).into_iter().chain(self.outputs.contains(&row).then_some(row));
+        let draw = Draw::new(tables, false, values.map(|value| self.output(value, by_row(value))).collect());
+        let which = (tables.len() > 1).then(|| self.column(which, draw.sampler.cells.positions()));
+        Instruction::Draw(Box::new(draw), which)
     }
 
     /// A loop works on its own copy of all that it reads, so that it can pack its lanes without disturbing others.
@@ -216,18 +294,18 @@ impl Emitter<'_> {
         captured.sort_unstable();
         captured.dedup();
 
-        let mut own = Vec::new();
-        for &(value, start, _) in &links {
-            own.push(self.copy(start));
+        let (mut own, parts) = (Vec::<(Register, Bits)>::new(), self.parts(whole));
+        let outside: Vec<_> = captured.iter().map(|value| self.places[value.0]).collect();
+        let starts = links.iter().map(|&(value, start, _)| (value, start));
+        for (value, start) in starts.chain(captured.iter().map(|&value| (value, value))) {
+            own.push((self.set(Formula::Copy(self.held(start), self.bits(value))), self.bits(value)));
             self.places[value.0] = own.last().copied();
         }
-        let outside: Vec<Option<Register>> = captured.iter().map(|value| self.places[value.0]).collect();
-        for &value in &captured {
-            own.push(self.copy(value));
-            self.places[value.0] = own.last().copied();
-        }
-        let parts = self.parts(whole).into_iter();
-        let results = parts.map(|part| [self.column(carried[self.index_of(part)]), self.define(part)]).collect();
+        let result = |part: Value| {
+            let (from, bits) = self.place(carried[self.index_of(part)]);
+            ([from, self.define(part, bits)], bits)
+        };
+        let results = parts.into_iter().map(result).collect();
         let home = self.register();
         self.push(Instruction::Enter(site));
         let round = self.code.instructions.len();
@@ -236,15 +314,18 @@ impl Emitter<'_> {
         self.list(body, &nexts);
         let mut swaps: Vec<[Register; 2]> = Vec::new();
         for &(value, _, next) in links.iter().filter(|(value, _, next)| value != next) {
-            let is_spare =
-                |register: &Register| !own.contains(register) && swaps.iter().all(|[_, taken]| taken != register);
-            let next = self.places[next.0].filter(is_spare).unwrap_or_else(|| self.copy(next));
-            swaps.push([self.column(value), next]);
+            let (register, bits) = self.place(value);
+            let is_spare = |place: &(Register, Bits)| {
+                place.1 == bits && !own.contains(place) && swaps.iter().all(|[_, taken]| *taken != place.0)
+            };
+            let spare = self.places[next.0].filter(is_spare).map(|(register, _)| register);
+            swaps.push([register, spare.unwrap_or_else(|| self.set(Formula::Copy(self.held(next), bits)))]);
         }
-        self.free.extend(swaps.iter().map(|[_, next]| *next).chain(own.iter().copied()).chain([home]));
+        self.free
+            .extend(swaps.iter().map(|[_, next]| *next).chain(own.iter().map(|(register, _)| *register)).chain([home]));
         self.push(Instruction::Again { swaps, round });
 
-        let (running, end) = (own[0], self.code.instructions.len());
+        let (running, end) = (own[0].0, self.code.instructions.len());
         let layout = Round { running, carried: own, results, home, rounds, end };
         self.code.instructions[round] = Instruction::Round(Box::new(layout));
         captured.iter().zip(outside).for_each(|(value, place)| self.places[value.0] = place);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::code::Test;
+use super::kernels::Test;
 use crate::dice::Table;
 use crate::procedure::passes::Range;
 use crate::procedure::{Listed, Op, Roll, SiteId};
@@ -88,7 +88,7 @@ impl Pure {
 
 pub struct Graph {
     pub nodes: Vec<Node>,
-    /// What is sure of each value in every lane, even one whose trial has no use for it.
+    /// What is sure of each value, in the lanes whose trials have a use for it. Guards are flags in every lane.
     ranges: Vec<Range>,
     /// How many loops enclose each value.
     depths: Vec<usize>,
@@ -230,6 +230,7 @@ impl Graph {
 
     /// `yes` where the flag `condition` is 1, else `no`.
     pub fn select(&mut self, condition: Value, yes: Value, no: Value) -> Value {
+        let (yes, no) = (self.given(yes, condition, true), self.given(no, condition, false));
         match (self.constant(condition), self.constant(yes), self.constant(no)) {
             (Some(0), ..) => return no,
             (Some(_), ..) => return yes,
@@ -253,6 +254,20 @@ impl Graph {
         self.intern(Pure::Select(condition, yes, no), self.range(yes).join(self.range(no)))
     }
 
+    /// A value as it is where a condition is known, if it is itself selected by that.
+    fn given(&self, value: Value, condition: Value, holds: bool) -> Value {
+        match self.pure(value) {
+            Some(&Pure::Select(own, yes, no)) if own == condition => {
+                if holds {
+                    yes
+                } else {
+                    no
+                }
+            }
+            _ => value,
+        }
+    }
+
     /// 1 where the value is not 0.
     pub fn flag(&mut self, value: Value) -> Value {
         let zero = self.number(0);
@@ -264,27 +279,31 @@ impl Graph {
         self.binary(Op::Equal, flag, zero)
     }
 
+    /// In this and the next two, where `a` is a flag so is the result, whatever `b` holds.
     pub fn and(&mut self, a: Value, b: Value) -> Value {
-        self.binary(Op::Min, a, b)
+        let zero = self.number(0);
+        if a == b { a } else { self.select(b, a, zero) }
     }
 
     pub fn or(&mut self, a: Value, b: Value) -> Value {
-        self.binary(Op::Max, a, b)
+        let one = self.number(1);
+        if a == b { a } else { self.select(b, one, a) }
     }
 
-    /// The flag `a` where the flag `b` is 0.
+    /// The flag `a` where `b` is 0.
     pub fn and_not(&mut self, a: Value, b: Value) -> Value {
-        if self.constant(a) == Some(1) { self.not(b) } else { self.binary(Op::Less, b, a) }
+        let zero = self.number(0);
+        if self.constant(a) == Some(1) { self.not(b) } else { self.select(b, zero, a) }
     }
 
     /// The value that a selection looks at and its test of it, which takes in any comparison with a constant.
     pub fn tested(&self, condition: Value) -> (Value, Test) {
         let compared = match self.pure(condition) {
             Some(&Pure::Binary(op, a, b)) if let Some(number) = self.constant(b) => {
-                Test::of(op, number, false).map(|test| (a, test))
+                Test::of(op, number, false, self.range(a)).map(|test| (a, test))
             }
             Some(&Pure::Binary(op, a, b)) if let Some(number) = self.constant(a) => {
-                Test::of(op, number, true).map(|test| (b, test))
+                Test::of(op, number, true, self.range(b)).map(|test| (b, test))
             }
             _ => None,
         };

@@ -2,101 +2,66 @@
 
 use std::hint::select_unpredictable;
 
-use super::code::Test;
-use super::sampler::{Sampler, slot};
-use super::vectors::{GROUP, Vectors};
+use super::column::Lane;
 use crate::procedure::Op;
-
-/// The trials that are played at a time. It is part of what a seed means.
-pub const WIDTH: usize = 512;
-/// Loops narrow their columns in steps of this many lanes.
-pub const CHUNK: usize = 64;
-
-/// One number for each trial of a batch.
-#[derive(Clone)]
-#[repr(align(64))]
-pub struct Column(pub [i32; WIDTH]);
-
-/// A bit for each lane.
-#[derive(Default)]
-pub struct Lanes([[u16; CHUNK / GROUP]; WIDTH / CHUNK]);
+use crate::procedure::passes::Range;
 
 #[derive(Clone, Copy)]
-pub enum Input<'a> {
-    Column(&'a [i32]),
-    Const(i32),
+pub enum Input<'a, T = i32> {
+    Column(&'a [T]),
+    Const(T),
 }
 
-impl Column {
-    pub fn boxed() -> Box<Self> {
-        Box::new(Self([0; WIDTH]))
-    }
-
-    /// The first `lanes`, in a form that shows the compiler that they are whole chunks.
-    #[inline(always)]
-    pub fn first(&self, lanes: usize) -> &[i32] {
-        &self.0[..lanes.min(WIDTH) & !(CHUNK - 1)]
-    }
-
-    #[inline(always)]
-    pub fn first_mut(&mut self, lanes: usize) -> &mut [i32] {
-        &mut self.0[..lanes.min(WIDTH) & !(CHUNK - 1)]
-    }
+/// Whether a number is in a range that may wrap round, as any comparison with a constant can be put.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Test {
+    pub first: i32,
+    pub last: i32,
 }
 
-impl Input<'_> {
-    #[inline(always)]
-    pub fn at(self, lane: usize) -> i32 {
-        match self {
-            Self::Column(column) => column[lane],
-            Self::Const(number) => number,
-        }
-    }
-}
+impl Test {
+    pub const NOT_ZERO: Self = Self { first: 1, last: -1 };
 
-impl Lanes {
-    /// The lanes that hold `value`.
-    #[inline(always)]
-    pub fn holding(vectors: impl Vectors, column: &[i32], value: i32) -> Self {
-        let mut lanes = Self::default();
-        for (bits, group) in lanes.0.as_flattened_mut().iter_mut().zip(column.as_chunks::<GROUP>().0) {
-            *bits = vectors.find(*group, value);
-        }
-        lanes
+    /// `number op constant`, or `constant op number`, for a number in `range` of which it may hold or not.
+    pub fn of(op: Op, constant: i32, is_constant_first: bool, range: Range) -> Option<Self> {
+        let (above, below) = (constant.wrapping_add(1), constant.wrapping_sub(1));
+        let (first, last) = match (op, is_constant_first) {
+            (Op::Less, false) => (range.low, below),
+            (Op::AtMost, false) => (range.low, constant),
+            (Op::Less, true) => (above, range.high),
+            (Op::AtMost, true) => (constant, range.high),
+            (Op::Equal, _) => (constant, constant),
+            (Op::Unequal, _) => (above, below),
+            _ => return None,
+        };
+        Some(Self { first, last })
     }
 
-    /// Lists them in rising order at the start of `list`, and gives the list.
     #[inline(always)]
-    pub fn list<'a>(&self, list: &'a mut Column) -> &'a [i32] {
-        let mut count = 0;
-        for (chunk, groups) in self.0.iter().enumerate() {
-            let mut bits = groups.iter().rev().fold(0, |bits, &group| bits << GROUP | u64::from(group));
-            while bits != 0 {
-                list.0[count % WIDTH] = (chunk * CHUNK) as i32 + bits.trailing_zeros() as i32;
-                count += 1;
-                bits &= bits - 1;
-            }
-        }
-        &list.0[..count]
+    fn at<T: Lane>(self) -> impl Fn(T) -> bool {
+        // Turned round so that one signed comparison does it, which every instruction set has.
+        let turn = T::LEAST.minus(T::cut(self.first));
+        let last = T::cut(self.last).plus(turn);
+        move |number| number.plus(turn) <= last
     }
 }
 
 #[inline(always)]
-pub fn map(from: &[i32], to: &mut [i32], result: impl Fn(i32) -> i32) {
+pub fn map<A: Lane, T>(from: &[A], to: &mut [T], result: impl Fn(A) -> T) {
     for (to, &from) in to.iter_mut().zip(from) {
         *to = result(from);
     }
 }
 
 #[inline(always)]
-pub fn map_pairs(a: &[i32], b: &[i32], to: &mut [i32], result: impl Fn(i32, i32) -> i32) {
+pub fn map_pairs<A: Lane, B: Lane, T>(a: &[A], b: &[B], to: &mut [T], result: impl Fn(A, B) -> T) {
     for ((to, &a), &b) in to.iter_mut().zip(a).zip(b) {
         *to = result(a, b);
     }
 }
 
 #[inline(always)]
-pub fn combine(a: Input, b: Input, to: &mut [i32], result: impl Fn(i32, i32) -> i32) {
+pub fn combine<A: Lane, B: Lane, T: Lane>(a: Input<A>, b: Input<B>, to: &mut [T], result: impl Fn(A, B) -> T) {
     match (a, b) {
         (Input::Column(a), Input::Column(b)) => map_pairs(a, b, to, result),
         (Input::Column(a), Input::Const(b)) => map(a, to, |a| result(a, b)),
@@ -116,21 +81,48 @@ fn divider(divisor: i32) -> impl Fn(i32) -> i32 {
     }
 }
 
-/// Runs `$body` with `$known` as a constant equal to `$op`, so that each operation gets a loop of its own.
+/// Gives each of these operations a loop of its own, in which it is the constant `$known`.
 macro_rules! for_each_op {
-    ($op:expr, $known:ident => $body:expr) => {
-        for_each_op!($op, $known => $body; Add Sub Mul Div Rem Distance Min Max Less AtMost Equal Unequal)
-    };
-    ($op:expr, $known:ident => $body:expr; $($name:ident)*) => {
+    ($op:expr, $known:ident => $body:expr; $($name:ident)*; $otherwise:expr) => {
         match $op {
             $(Op::$name => {
                 const $known: Op = Op::$name;
                 $body
             })*
+            _ => $otherwise,
         }
     };
 }
 
+/// An operation that is worked out in lanes of any width.
+#[inline(always)]
+pub fn arithmetic<T: Lane>(op: Op, a: Input<T>, b: Input<T>, to: &mut [T]) {
+    match op {
+        Op::Add => combine(a, b, to, T::plus),
+        Op::Sub => combine(a, b, to, T::minus),
+        Op::Mul => combine(a, b, to, T::times),
+        Op::Min => combine(a, b, to, T::min),
+        _ => combine(a, b, to, T::max),
+    }
+}
+
+#[inline(always)]
+pub fn compare<T: Lane>(op: Op, a: &[T], b: &[T], to: &mut [i8]) {
+    match op {
+        Op::Less => map_pairs(a, b, to, |a, b| (a < b).into()),
+        Op::AtMost => map_pairs(a, b, to, |a, b| (a <= b).into()),
+        Op::Equal => map_pairs(a, b, to, |a, b| (a == b).into()),
+        _ => map_pairs(a, b, to, |a, b| (a != b).into()),
+    }
+}
+
+#[inline(always)]
+pub fn test<T: Lane>(test: Test, numbers: &[T], to: &mut [i8]) {
+    let passes = test.at();
+    map(numbers, to, |number| passes(number).into());
+}
+
+/// Any operation, on whole numbers.
 #[inline(always)]
 pub fn binary(op: Op, a: Input, b: Input, to: &mut [i32]) {
     match (op, a, b) {
@@ -139,7 +131,8 @@ pub fn binary(op: Op, a: Input, b: Input, to: &mut [i32]) {
             let divide = divider(divisor);
             map(a, to, |a| a.wrapping_sub(divide(a).wrapping_mul(divisor)));
         }
-        _ => for_each_op!(op, OP => combine(a, b, to, |a, b| OP.wrapping(a, b))),
+        _ => for_each_op!(op, OP => combine(a, b, to, |a, b| OP.wrapping(a, b));
+            Div Rem Distance Less AtMost Equal Unequal; arithmetic(op, a, b, to)),
     }
 }
 
@@ -156,96 +149,44 @@ pub fn might_fault(op: Op, a: Input, b: Input, scratch: &mut [i32]) -> bool {
 }
 
 #[inline(always)]
-pub fn select(condition: &[i32], test: Test, yes: Input, no: Input, to: &mut [i32]) {
+pub fn select<T: Lane>(condition: &[i8], test: Test, yes: Input<T>, no: Input<T>, to: &mut [T]) {
+    let passes = test.at();
     // An `if` here can be compiled into picking an address and loading from it, which halves the speed of a run.
-    let pick = |condition: i32, yes: i32, no: i32| select_unpredictable(test.passes(condition), yes, no);
+    let pick = |condition: i8, yes: T, no: T| select_unpredictable(passes(condition), yes, no);
     match (yes, no) {
         (Input::Column(yes), Input::Column(no)) => {
             for (((to, &condition), &yes), &no) in to.iter_mut().zip(condition).zip(yes).zip(no) {
                 *to = pick(condition, yes, no);
             }
         }
-        (_, Input::Const(no)) => combine(Input::Column(condition), yes, to, |condition, yes| pick(condition, yes, no)),
+        (Input::Column(yes), Input::Const(no)) => {
+            map_pairs(condition, yes, to, |condition, yes| pick(condition, yes, no))
+        }
         (Input::Const(yes), Input::Column(no)) => {
             map_pairs(condition, no, to, |condition, no| pick(condition, yes, no))
         }
+        (Input::Const(yes), Input::Const(no)) => map(condition, to, |condition| pick(condition, yes, no)),
     }
+}
+
+/// The same numbers in lanes of another width. None of them is below `low`, or too far above it for its lane.
+#[inline(always)]
+pub fn resize<A: Lane, T: Lane>(from: &[A], low: i32, to: &mut [T]) {
+    let counted_from =
+        |low: i32| move |number: A| T::cut(number.minus(A::cut(low)).unsigned() as i32).plus(T::cut(low));
+    if low == 0 { map(from, to, counted_from(0)) } else { map(from, to, counted_from(low)) }
 }
 
 /// The table's entry for each index, taken modulo its size, which is a power of two.
 ///
 /// Plain loads beat the processor's gather instructions, so this stays out of the vectorised builds.
 #[inline(never)]
-pub fn gather(table: &[i32], indices: &[i32], to: &mut [i32]) {
+pub fn gather<E: Lane, I: Lane, T: Lane>(table: &[E], indices: &[I], to: &mut [T]) {
     let Some(mask) = table.len().checked_sub(1) else { return };
-    let entry = |index: i32| table[index as u32 as usize & mask];
-    let ((whole, rest), (to_whole, to_rest)) = (indices.as_chunks::<8>(), to.as_chunks_mut::<8>());
-    to_whole.iter_mut().zip(whole).for_each(|(to, indices)| (0..8).for_each(|lane| to[lane] = entry(indices[lane])));
-    map(rest, to_rest, entry);
-}
-
-/// Which table each lane draws from, if they differ, and a random word for each.
-type Bits<'a> = (Option<&'a [i32]>, &'a [u16]);
-
-/// The first level of a draw: writes each lane's place among the sampler's slots, and the number that `by_slot` has
-/// there. Gives the lanes that must draw again.
-#[inline(always)]
-pub fn draw(
-    vectors: impl Vectors,
-    sampler: &Sampler,
-    by_slot: &[i32],
-    bits: Bits,
-    to: &mut [i32],
-    places: &mut [i32],
-) -> Lanes {
-    match sampler.cells.len() {
-        8 => return draw_in_registers::<8>(vectors, sampler, by_slot, bits, to, places),
-        16 => return draw_in_registers::<16>(vectors, sampler, by_slot, bits, to, places),
-        32 => return draw_in_registers::<32>(vectors, sampler, by_slot, bits, to, places),
-        _ => {}
+    let entry = |index: I| T::cut(table[index.unsigned() as usize & mask].into());
+    for (to, indices) in to.as_chunks_mut::<8>().0.iter_mut().zip(indices.as_chunks::<8>().0) {
+        (0..8).for_each(|lane| to[lane] = entry(indices[lane]));
     }
-    let ((keys, words), mask, shift) = (bits, sampler.slots as i32 - 1, sampler.slots.ilog2());
-    places.iter_mut().zip(words).for_each(|(place, &word)| *place = i32::from(u16::from_le(word)) & mask);
-    places.iter_mut().zip(keys.unwrap_or_default()).for_each(|(place, &key)| *place |= key << shift);
-    gather(&sampler.cells, places, to);
-    for ((place, cell), &word) in places.iter_mut().zip(&mut *to).zip(words) {
-        *cell = slot(u16::from_le(word).into(), *cell, mask);
-        *place = *place & !mask | *cell;
-    }
-    let again = Lanes::holding(vectors, to, mask);
-    gather(by_slot, places, to);
-    again
-}
-
-#[inline(always)]
-fn draw_in_registers<const SIZE: usize>(
-    vectors: impl Vectors,
-    sampler: &Sampler,
-    by_slot: &[i32],
-    (keys, words): Bits,
-    to: &mut [i32],
-    places: &mut [i32],
-) -> Lanes {
-    let (mut again, mask, shift) = (Lanes::default(), sampler.slots as i32 - 1, sampler.slots.ilog2());
-    let (Some(&cells), Some(&by_slot)) = (sampler.cells.first_chunk::<SIZE>(), by_slot.first_chunk::<SIZE>()) else {
-        return again;
-    };
-    let keys = keys.unwrap_or(&[0; WIDTH]).as_chunks::<GROUP>().0.iter().zip(words.as_chunks::<GROUP>().0);
-    let outputs = to.as_chunks_mut::<GROUP>().0.iter_mut().zip(places.as_chunks_mut::<GROUP>().0);
-    for (((keys, words), (to, places)), again) in keys.zip(outputs).zip(again.0.as_flattened_mut()) {
-        let (mut place, mut slots) = ([0; GROUP], [0; GROUP]);
-        let word = |lane: usize| i32::from(u16::from_le(words[lane]));
-        for lane in 0..GROUP {
-            place[lane] = keys[lane] << shift | word(lane) & mask;
-        }
-        let cell = vectors.look_up(&cells, place);
-        for lane in 0..GROUP {
-            slots[lane] = slot(word(lane), cell[lane], mask);
-            place[lane] = keys[lane] << shift | slots[lane];
-        }
-        (*to, *places, *again) = (vectors.look_up(&by_slot, place), place, vectors.find(slots, mask));
-    }
-    again
 }
 
 #[cfg(test)]

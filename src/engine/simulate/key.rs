@@ -1,5 +1,6 @@
 //! Packs several numbers into one small index, from the values that a pilot run saw them take.
 
+use super::column::Lane;
 use crate::procedure::passes::Range;
 
 /// The values that a number has been seen to take: a range, in equal steps.
@@ -43,15 +44,15 @@ impl Seen {
 /// One number's part in a key.
 #[derive(Debug, Clone, Copy)]
 pub struct Axis {
-    low: i32,
-    step: u32,
+    pub low: i32,
+    pub step: u32,
     /// Undoes multiplying by the odd part of the step, modulo 2^32.
     inverse: u32,
-    count: u32,
+    pub count: u32,
     stride: u32,
 }
 
-/// Keys run from 0 up to `cells`, which is the key of any values that don't fit.
+/// Keys run from 0 up to `cells`. Any key that high stands for values that don't fit.
 #[derive(Debug, Clone)]
 pub struct Layout {
     pub axes: Vec<Axis>,
@@ -59,22 +60,23 @@ pub struct Layout {
 }
 
 impl Axis {
-    /// Adds this number of each lane into its key.
+    /// Adds this number of each lane into its key, or makes the key as high as it goes if the number doesn't fit.
     #[inline(always)]
-    pub fn add(self, values: &[i32], keys: &mut [i32], cells: u32) {
-        let with = |key: i32, position: u32| {
-            let sum = (key as u32).wrapping_add(position.wrapping_mul(self.stride));
-            (if position < self.count { sum.min(cells) } else { cells }) as i32
+    pub fn add<T: Lane, K: Lane>(self, values: &[T], keys: &mut [K]) {
+        let (low, last, stride) = (T::cut(self.low), T::cut(self.count as i32 - 1), K::cut(self.stride as i32));
+        let part = |position: T| {
+            let part = K::cut(position.unsigned() as i32).times(stride);
+            std::hint::select_unpredictable(position.is_within(last), part, K::cut(-1))
         };
-        let (lanes, offset) = (keys.iter_mut().zip(values), |value: i32| value.wrapping_sub(self.low) as u32);
         if self.step == 1 {
-            for (key, &value) in lanes {
-                *key = with(*key, offset(value));
+            for (key, &value) in keys.iter_mut().zip(values) {
+                *key = key.plus_capped(part(value.minus(low)));
             }
         } else {
             // Exact division by the step: anything that isn't a multiple of it comes out huge.
-            for (key, &value) in lanes {
-                *key = with(*key, offset(value).wrapping_mul(self.inverse).rotate_right(self.step.trailing_zeros()));
+            let (inverse, twos) = (T::cut(self.inverse as i32), self.step.trailing_zeros());
+            for (key, &value) in keys.iter_mut().zip(values) {
+                *key = key.plus_capped(part(value.minus(low).times(inverse).rotated(twos)));
             }
         }
     }

@@ -3,13 +3,16 @@
 //! A lane that is finished, or on the other branch, computes numbers that nobody reads. Whatever could fault
 //! or run for ever there is told by a guard which lanes are real.
 
+use std::collections::BTreeMap;
+
 use super::graph::{Graph, Node, Value};
-use crate::procedure::passes::{Faults, Liveness, Program, Range};
+use crate::procedure::passes::{Faults, KnownRanges, Liveness, Program, Range};
 use crate::procedure::{Chance, Draw, Expr, Label, Loop, Op, Stmt, walk};
 
 /// The graph of a program, and each measure's pair of values in it.
 pub fn lower(program: &Program) -> (Graph, Vec<[Value; 2]>) {
-    let mut lowering = Lowering { graph: Graph::new(), liveness: program.liveness(Faults::Kept) };
+    let mut lowering =
+        Lowering { graph: Graph::new(), liveness: program.liveness(Faults::Kept), known: program.known_ranges() };
     let (zero, all) = (lowering.graph.number(0), lowering.graph.number(1));
     let flow = lowering.list(&program.body, vec![zero; program.variables], all);
     let vars = lowering.close(flow, program.exit).onward.unwrap_or_else(|| vec![zero; program.variables]);
@@ -39,6 +42,7 @@ struct Flow {
 struct Lowering<'a> {
     graph: Graph,
     liveness: Liveness<'a>,
+    known: KnownRanges<'a>,
 }
 
 impl Lowering<'_> {
@@ -198,23 +202,31 @@ impl Lowering<'_> {
     }
 
     fn repeat(&mut self, stmt: &Stmt, repeat: &Loop, mut vars: Vars, guard: Value) -> Flow {
-        let (mut changed, mut read_later) = (Vec::new(), self.liveness.after(stmt).clone());
+        let (mut changed, mut read_later) = (BTreeMap::<usize, Range>::new(), self.liveness.after(stmt).clone());
         let mut inner_blocks = Vec::new();
         walk(&repeat.body, &mut |inner| match inner {
             Stmt::Block(label, _) => inner_blocks.push(*label),
             Stmt::Leave(label) if !inner_blocks.contains(label) => read_later.union_with(self.liveness.after(inner)),
-            _ => changed.extend(inner.targets().iter().map(|var| var.index())),
+            _ => {
+                for &var in inner.targets() {
+                    let start = self.graph.range(vars[var.index()]);
+                    let start = start.meet(self.known.in_rounds_of(stmt, var)).unwrap_or(start);
+                    let range = changed.entry(var.index()).or_insert(start);
+                    *range = self.known.given_by(inner, var).into_iter().fold(*range, Range::join);
+                }
+            }
         });
-        changed.sort_unstable();
-        changed.dedup();
+        let mut ways = 0;
+        walk(&repeat.body, &mut |inner| ways += i32::from(matches!(inner, Stmt::Leave(_))));
 
         let (zero, minus_one) = (self.graph.number(0), self.graph.number(-1));
         let not_entered = self.graph.select(guard, zero, minus_one);
         self.graph.open_loop();
-        let (running, way_out) = (self.carry(guard, Range::FLAG), self.carry(not_entered, Range::ANY));
+        let (running, way_out) =
+            (self.carry(guard, Range::FLAG), self.carry(not_entered, Range { low: -1, high: ways }));
         let mut carried = vec![running, way_out];
-        for &var in &changed {
-            vars[var] = self.carry(vars[var], Range::ANY);
+        for (&var, &range) in &changed {
+            vars[var] = self.carry(vars[var], range);
             carried.push(vars[var]);
         }
         let Flow { onward, exits } = self.list(&repeat.body, vars.clone(), running);
@@ -236,7 +248,7 @@ impl Lowering<'_> {
         self.pass_on(running, stays);
         self.pass_on(way_out, code);
         let (next, merged) = (onward.clone(), self.merge(exits, onward));
-        for &var in &changed {
+        for &var in changed.keys() {
             // Only what is read after the loop must be kept as it was in the lanes that have left.
             let value = match (&merged, &next) {
                 (Some(merged), _) if read_later.contains(var) => self.graph.select(running, merged[var], vars[var]),
@@ -249,8 +261,8 @@ impl Lowering<'_> {
         let whole = self.graph.close_loop(carried, repeat.rounds, repeat.site);
         let still_running = self.graph.push(Node::Part(whole, 0), Range::FLAG);
         let way_out = self.graph.push(Node::Part(whole, 1), Range { low: -1, high: labels.len() as i32 });
-        for (index, &var) in (2..).zip(&changed) {
-            vars[var] = self.graph.push(Node::Part(whole, index), Range::ANY);
+        for (index, (&var, &range)) in (2..).zip(&changed) {
+            vars[var] = self.graph.push(Node::Part(whole, index), range);
         }
         let exits = (1..).zip(labels).map(|(code, label)| {
             let code = self.graph.number(code);

@@ -6,20 +6,24 @@
 //! depend on the seed and on nothing about the machine.
 
 mod code;
+mod column;
 mod emit;
 mod graph;
 pub(super) mod kernels;
 mod key;
+mod listing;
 mod lower;
 mod machine;
 mod pilot;
+mod print;
 mod random;
+mod rounds;
 mod sampler;
+mod tables;
 mod tally;
 mod tally_plan;
 mod vectors;
 
-pub(super) use sampler::is_quick_to_draw;
 pub use vectors::InstructionSet;
 pub(super) use vectors::widely;
 
@@ -28,19 +32,17 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::fold::{Purpose, fold};
 use super::{Histogram, Joint};
 use crate::procedure::passes::Program;
 use crate::procedure::{Cause, Fault, SiteId};
 use code::Code;
+use column::{Column, WIDTH};
 use graph::{Graph, Value};
-use kernels::{Column, WIDTH};
 use machine::Machine;
 use pilot::Pilot;
 use random::Random;
 use tally::Tally;
 use tally_plan::Key;
-use vectors::{Job, Vectors};
 
 /// The trials that share a stream of random words.
 pub const BLOCK: u64 = 8192;
@@ -52,7 +54,7 @@ pub struct Simulator {
     pilot: Pilot,
     keys: Vec<Key>,
     code: Code,
-    instructions: InstructionSet,
+    level: fearless_simd::Level,
 }
 
 /// The trials played so far from one stream.
@@ -75,12 +77,12 @@ struct Worker {
 
 impl Simulator {
     pub fn new(program: &Program, instructions: InstructionSet) -> Result<Self, Fault> {
-        let (graph, measures) = lower::lower(&fold(program, Purpose::Simulation));
-        let pilot = Pilot::fly(&graph, &measures, instructions)?;
+        let ((graph, measures), level) = (lower::lower(&tables::folded(program)), instructions.level());
+        let pilot = Pilot::fly(&graph, &measures, level)?;
         let keys = tally_plan::plan(&graph, &measures, &pilot.seen);
         let counted: Vec<Value> = keys.iter().flat_map(|key| key.values.clone()).collect();
         let code = emit::emit(&graph, &counted, &pilot.rolls);
-        Ok(Self { graph, measures, pilot, keys, code, instructions })
+        Ok(Self { graph, measures, pilot, keys, code, level })
     }
 
     /// The instructions in its code, a measure of speed that needs no clock.
@@ -96,6 +98,12 @@ impl Simulator {
     /// Runs that differ in seed or stream are independent.
     pub fn start(&self, seed: u64, stream: u64) -> Run<'_> {
         Run { simulator: self, seed, stream, trials: 0, workers: Vec::new() }
+    }
+}
+
+impl std::fmt::Display for Simulator {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.code.fmt(f)
     }
 }
 
@@ -156,32 +164,13 @@ impl Worker {
 
     fn play(&mut self, simulator: &Simulator, mut random: Random, trials: Range<u64>) -> Result<(), Fault> {
         for first in trials.clone().step_by(WIDTH) {
-            pilot::play(simulator.instructions, &mut self.machine, &simulator.code, &mut random)?;
-            let lanes = (trials.end - first).min(WIDTH as u64) as usize;
-            simulator.instructions.run(Count { worker: self, simulator, lanes })?;
-        }
-        Ok(())
-    }
-}
-
-/// Counts the batch that a worker has just played.
-struct Count<'a> {
-    worker: &'a mut Worker,
-    simulator: &'a Simulator,
-    lanes: usize,
-}
-
-impl Job for Count<'_> {
-    type Output = Result<(), Fault>;
-
-    #[inline(always)]
-    fn run(self, vectors: impl Vectors) -> Self::Output {
-        let Worker { machine, tallies, keys } = self.worker;
-        let mut outputs = &self.simulator.code.outputs[..];
-        for (tally, key) in tallies.iter_mut().zip(&self.simulator.keys) {
-            let own;
-            (own, outputs) = outputs.split_at(key.values.len());
-            tally.add(vectors, key, (machine, own), self.lanes, keys)?;
+            self.machine.play(simulator.level, &simulator.code, &mut random)?;
+            let (lanes, mut outputs) = ((trials.end - first).min(WIDTH as u64) as usize, &simulator.code.outputs[..]);
+            for (tally, key) in self.tallies.iter_mut().zip(&simulator.keys) {
+                let own;
+                (own, outputs) = outputs.split_at(key.values.len());
+                tally.add(simulator.level, key, (&self.machine, own), lanes, &mut self.keys)?;
+            }
         }
         Ok(())
     }

@@ -1,24 +1,32 @@
 //! The random bits of one block of trials.
 
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
-use super::vectors::resumed;
+use super::column::WIDTH;
 
 /// The generators that are stepped side by side, and the steps that each takes at a time.
-const GENERATORS: usize = 32;
-const STEPS: usize = 8;
-const POOL: usize = GENERATORS * STEPS * 4;
+const GENERATORS: usize = 8;
+const STEPS: usize = 32;
+const POOL: usize = GENERATORS * STEPS * 8;
+const _: () = assert!(POOL >= 2 * WIDTH);
 
 #[repr(align(64))]
 pub struct Random {
-    /// Each generator's state lies across the four rows, which is what lets the compiler step them in vectors.
+    /// Each generator's state lies across the four rows.
     states: [[u64; GENERATORS]; 4],
     pool: [[u64; GENERATORS]; STEPS],
-    /// How many of the pool's 16-bit words are spent.
+    /// How many of the pool's bytes are spent.
     used: usize,
     /// For lanes that are dealt with one at a time.
     single: Xoshiro256PlusPlus,
+}
+
+#[inline(always)]
+fn rotated<S: Simd>(words: u64x8<S>, bits: u32) -> u64x8<S> {
+    words << bits | words >> (64 - bits)
 }
 
 impl Random {
@@ -30,27 +38,31 @@ impl Random {
         Self { states, pool: [[0; GENERATORS]; STEPS], used: POOL, single: Xoshiro256PlusPlus::from_rng(&mut seeds) }
     }
 
+    /// Steps xoshiro256++, which the crate can only do for one generator at a time.
     #[inline(always)]
-    fn refill(&mut self) {
-        for lane in 0..GENERATORS {
-            let mut generator = resumed(std::array::from_fn(|row| self.states[row][lane]));
-            for step in 0..STEPS {
-                self.pool[step][lane] = generator.next_u64().to_le();
-            }
-            let state: [u64; 4] = bytemuck::cast(generator.state());
-            (0..4).for_each(|row| self.states[row][lane] = u64::from_le(state[row]));
+    fn refill<S: Simd>(&mut self, simd: S) {
+        let rows = &mut self.states;
+        let (mut a, mut b) = (u64x8::from_slice(simd, &rows[0]), u64x8::from_slice(simd, &rows[1]));
+        let (mut c, mut d) = (u64x8::from_slice(simd, &rows[2]), u64x8::from_slice(simd, &rows[3]));
+        for words in &mut self.pool {
+            (rotated(a + d, 23) + a).store_slice(words);
+            (a, b, c, d) = (a ^ b ^ d, a ^ b ^ c, a ^ c ^ b << 17, rotated(b ^ d, 45));
         }
+        *rows = [a.into(), b.into(), c.into(), d.into()];
         self.used = 0;
     }
 
-    /// A fresh little-endian word for each of so many lanes, which are no more than a batch.
+    /// Two fresh bytes for each of so many lanes, which are no more than a batch.
     #[inline(always)]
-    pub fn words(&mut self, lanes: usize) -> &[u16] {
-        if self.used + lanes > POOL {
-            self.refill();
+    pub fn words<S: Simd>(&mut self, simd: S, lanes: usize) -> &[u8] {
+        if self.used + 2 * lanes > POOL {
+            simd.vectorize(
+                #[inline(always)]
+                || self.refill(simd),
+            );
         }
-        self.used += lanes;
-        &bytemuck::cast_slice(self.pool.as_flattened())[self.used - lanes..self.used]
+        self.used += 2 * lanes;
+        &bytemuck::cast_slice(self.pool.as_flattened())[self.used - 2 * lanes..self.used]
     }
 
     #[inline(always)]
@@ -69,8 +81,8 @@ mod tests {
         let seed = [0, 1, 2, 3].map(|row| random.states[row][5].to_le_bytes());
         let mut alone = Xoshiro256PlusPlus::from_seed(bytemuck::cast(seed));
         for _ in 0..3 {
-            random.refill();
-            assert!(random.pool.iter().all(|step| u64::from_le(step[5]) == alone.next_u64()));
+            fearless_simd::dispatch!(fearless_simd::Level::new(), simd => random.refill(simd));
+            assert!(random.pool.iter().all(|step| step[5] == alone.next_u64()));
         }
     }
 }

@@ -6,6 +6,11 @@
 
 use std::sync::Arc;
 
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+
+use super::column::{Bits, CHUNK, Column, Marks};
+use super::listing::{Listing, PIECE, SHORT, shuffled};
 use crate::dice::Table;
 
 const FIRST_BITS: u32 = 16;
@@ -20,8 +25,15 @@ pub struct Alias {
 
 /// The slot that a word draws, given the cell that it picked. `mask` is one less than the number of slots.
 #[inline(always)]
-pub fn slot(word: i32, cell: i32, mask: i32) -> i32 {
+fn slot(word: i32, cell: i32, mask: i32) -> i32 {
     (if ((word | mask) as u32) < cell as u32 { word } else { cell }) & mask
+}
+
+/// The same for a chunk of lanes, with each word and cell as its low byte and its high one.
+#[inline(always)]
+fn slots<S: Simd>(word: [u8x64<S>; 2], cell: [u8x64<S>; 2], mask: u8x64<S>) -> u8x64<S> {
+    let is_alias = word[1].simd_ge(cell[1]) & (!word[1].simd_eq(cell[1]) | (word[0] | mask).simd_ge(cell[0]));
+    is_alias.select(cell[0], word[0]) & mask
 }
 
 impl Alias {
@@ -71,51 +83,122 @@ impl Alias {
 pub struct Sampler {
     /// For each table; a power of two.
     pub slots: usize,
-    /// A power of two of them in all.
-    pub cells: Vec<i32>,
+    cell_count: usize,
+    pub cells: Listing,
     /// Each table's first row, and its second level.
     rest: Vec<(usize, Alias)>,
     rows: usize,
 }
 
-/// The fewest slots with which few lanes must draw twice. Up to 32 in all fit in registers, which is worth a few more.
-fn slots_for(tables: &[Arc<Table>], room_for: usize) -> usize {
-    let unplaced = |slots: usize| {
-        tables.iter().map(|table| table.chances().iter().skip(slots - 1).sum::<f64>()).fold(0.0, f64::max)
+/// The slots for each table that make a draw cheapest, and about how many cycles a hundred lanes then take. More slots
+/// take longer to look up, and leave fewer lanes to draw twice.
+fn cheapest(tables: &[Arc<Table>], room_for: usize, outputs: usize) -> (usize, usize) {
+    let cost = |slots: usize| {
+        let unplaced = tables.iter().map(|table| table.chances().iter().skip(slots - 1).sum::<f64>()).sum::<f64>();
+        let first = match slots * room_for {
+            cells @ ..=SHORT => 3 * cells.div_ceil(PIECE) * (2 + outputs),
+            cells => 150 + 80 * outputs + cells / 100,
+        };
+        first + (unplaced / tables.len().max(1) as f64 * (1_600 + 150 * outputs) as f64) as usize
     };
-    let is_enough =
-        |&slots: &usize| unplaced(slots) <= if (slots * room_for).next_power_of_two() == 32 { 0.05 } else { 0.003 };
-    (3..).map(|bits| 1 << bits).take_while(|&slots| slots < MOST_SLOTS).find(is_enough).unwrap_or(MOST_SLOTS)
+    let choices = (2..=MOST_SLOTS.ilog2()).map(|bits| (1 << bits, cost(1 << bits)));
+    choices.min_by_key(|(_, cost)| *cost).unwrap_or_default()
 }
 
+/// Whether one draw from these is quicker than two from small tables.
 pub fn is_quick_to_draw(tables: &[Arc<Table>]) -> bool {
-    slots_for(tables, tables.len()) * tables.len() <= 32
+    cheapest(tables, tables.len(), 1).1 <= 100
 }
 
 impl Sampler {
     /// With `has_blank`, there is room for a table past the last.
-    pub fn new(tables: &[Arc<Table>], has_blank: bool) -> Self {
+    pub fn new(tables: &[Arc<Table>], has_blank: bool, outputs: usize) -> Self {
         let room_for = tables.len() + usize::from(has_blank);
-        let mut sampler = Self { slots: slots_for(tables, room_for), cells: Vec::new(), rest: Vec::new(), rows: 0 };
+        let (slots, mut cells, mut rest, mut rows) = (cheapest(tables, room_for, outputs).0, Vec::new(), Vec::new(), 0);
         for table in tables {
             let scale = f64::from(1 << FIRST_BITS) / table.chances().iter().sum::<f64>();
             let mut left_over: Vec<f64> = table.chances().iter().map(|chance| chance * scale).collect();
-            let mut weights = vec![0; sampler.slots];
-            for (weight, left) in weights[..sampler.slots - 1].iter_mut().zip(&mut left_over) {
+            let mut weights = vec![0; slots];
+            for (weight, left) in weights[..slots - 1].iter_mut().zip(&mut left_over) {
                 (*weight, *left) = (*left as u64, left.fract());
             }
-            weights[sampler.slots - 1] = (1 << FIRST_BITS) - weights.iter().sum::<u64>();
-            sampler.cells.extend(Alias::of_weights(weights).cells);
-            sampler.rest.push((sampler.rows, Alias::new(&left_over)));
-            sampler.rows += table.len();
+            weights[slots - 1] = (1 << FIRST_BITS) - weights.iter().sum::<u64>();
+            cells.extend(Alias::of_weights(weights).cells);
+            rest.push((rows, Alias::new(&left_over)));
+            rows += table.len();
         }
-        sampler.cells.resize((room_for * sampler.slots).next_power_of_two(), sampler.slots as i32 - 1);
-        sampler
+        cells.resize(room_for * slots, slots as i32 - 1);
+        Self { slots, cell_count: cells.len(), cells: Listing::new(cells, Bits::ThirtyTwo), rest, rows }
+    }
+
+    /// The first level of a draw: writes each lane's place among the slots, and gives the lanes that must draw again.
+    /// `tables` says which each lane draws from, in lanes as wide as the places. `random` has two bytes for each lane.
+    #[inline(always)]
+    pub fn draw<S: Simd>(
+        &self,
+        simd: S,
+        tables: Option<&Column>,
+        random: &[u8],
+        [places, scratch]: [&mut Column; 2],
+    ) -> Marks {
+        let (lanes, shift) = (random.len() / 2, self.slots.ilog2());
+        let (lows, highs) = random.split_at(lanes);
+        let Some([cell_lows, cell_highs]) = &self.cells.planes else {
+            let mask = self.slots as i32 - 1;
+            let word = |low: u8, high: u8| i32::from(low) | i32::from(high) << 8;
+            for ((place, &low), &high) in places.first_mut(lanes).iter_mut().zip(lows).zip(highs) {
+                *place = word(low, high) & mask;
+            }
+            for (place, table) in places
+                .first_mut::<i32>(lanes)
+                .iter_mut()
+                .zip(tables.map_or(&[][..], |tables| tables.first::<i32>(lanes)))
+            {
+                *place |= table << shift;
+            }
+            self.cells.look_up(simd, places, lanes, scratch);
+            let drawn = places.first_mut::<i32>(lanes).iter_mut().zip(scratch.first::<i32>(lanes));
+            for ((place, &cell), (&low, &high)) in drawn.zip(lows.iter().zip(highs)) {
+                *place = *place & !mask | slot(word(low, high), cell, mask);
+            }
+            super::kernels::map(places.first(lanes), scratch.first_mut(lanes), |place: i32| {
+                u8::from(place & mask == mask)
+            });
+            return Marks::of(simd, scratch.first(lanes));
+        };
+        let (mut again, mask) = (Marks::default(), u8x64::splat(simd, (self.slots - 1) as u8));
+        let words = lows.as_chunks::<CHUNK>().0.iter().zip(highs.as_chunks::<CHUNK>().0);
+        let outputs = places.first_mut::<u8>(lanes).as_chunks_mut::<CHUNK>().0.iter_mut().zip(&mut again.0);
+        let chunks = words.zip(outputs);
+        if let (None, [cell_lows], [cell_highs]) = (tables, &cell_lows.0[..], &cell_highs.0[..]) {
+            let (cell_lows, cell_highs) = (*cell_lows, *cell_highs);
+            for ((low, high), (places, again)) in chunks {
+                let word = [u8x64::from_slice(simd, low), u8x64::from_slice(simd, high)];
+                let place = word[0] & mask;
+                let slot = slots(word, [shuffled(simd, &cell_lows, place), shuffled(simd, &cell_highs, place)], mask);
+                slot.store_slice(places);
+                *again = slot.simd_eq(mask).to_bitmask();
+            }
+            return again;
+        }
+        let tables = tables.map(|tables| tables.first::<u8>(lanes).as_chunks::<CHUNK>().0);
+        for (chunk, ((low, high), (places, again))) in chunks.enumerate() {
+            let word = [u8x64::from_slice(simd, low), u8x64::from_slice(simd, high)];
+            let table = match tables {
+                Some(tables) => u8x64::from_slice(simd, &tables[chunk]) << shift.min(7),
+                None => u8x64::splat(simd, 0),
+            };
+            let place = table | word[0] & mask;
+            let slot = slots(word, [cell_lows.at(simd, place), cell_highs.at(simd, place)], mask);
+            (table | slot).store_slice(places);
+            *again = slot.simd_eq(mask).to_bitmask();
+        }
+        again
     }
 
     /// A number for each cell's own slot, from one for each row. A slot with no row of its own gets 0.
     pub fn by_slot(&self, by_row: &[i32]) -> Vec<i32> {
-        let mut by_slot = vec![0; self.cells.len()];
+        let mut by_slot = vec![0; self.cell_count];
         let ends = self.rest.iter().skip(1).map(|(first, _)| *first).chain([self.rows]);
         for ((slots, (first, _)), end) in by_slot.chunks_mut(self.slots).zip(&self.rest).zip(ends) {
             slots.iter_mut().zip(&by_row[*first..end]).for_each(|(slot, number)| *slot = *number);
@@ -140,12 +223,17 @@ mod tests {
         let pools = [Dice::new(1, 4).exploding(true), Dice::new(12, 6).hitting_on(5), Dice::new(0, 6), Dice::new(1, 8)];
         for dice in pools.into_iter().chain([Dice::new(34, 6), Dice::new(30, 1000)]) {
             let table = dice.clone().table(&[Part::Total]).unwrap();
-            let sampler = Sampler::new(std::slice::from_ref(&table), false);
+            let sampler = Sampler::new(std::slice::from_ref(&table), false, 1);
             let (mask, again) = (sampler.slots as i32 - 1, &sampler.rest[0].1.cells);
             let mut drawn = vec![0.0; again.len().max(sampler.slots)];
-            (0..1 << 16).for_each(|word| {
-                drawn[slot(word, sampler.cells[(word & mask) as usize], mask) as usize] += 1.0 / 65536.0
-            });
+            let (mut places, mut scratch) = (Column::boxed(), Column::boxed());
+            for words in (0..=u16::MAX).collect::<Vec<_>>().chunks(CHUNK) {
+                let random = [0, 1].map(|byte| words.iter().map(|word| word.to_le_bytes()[byte]).collect::<Vec<_>>());
+                fearless_simd::dispatch!(fearless_simd::Level::new(), simd => sampler.draw(simd, None, &random.concat(), [&mut places, &mut scratch]));
+                (0..CHUNK).for_each(|lane| {
+                    drawn[places.number(lane, sampler.cells.positions(), 0) as usize] += 1.0 / 65536.0
+                });
+            }
             let second_level = std::mem::take(&mut drawn[mask as usize]);
             for (own, &cell) in again.iter().enumerate() {
                 let kept = f64::from(cell as u32 >> again.len().ilog2()) / 2f64.powi(32);

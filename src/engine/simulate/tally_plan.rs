@@ -7,14 +7,17 @@
 use super::graph::{Graph, Value};
 use super::key::{Layout, Seen};
 
-/// The cells of a key that several measures share, and of one that a single wide measure needs.
-const SHARED_CELLS: u64 = 1 << 16;
-const MOST_CELLS: u32 = 1 << 20;
+/// Adding to one count again and again makes each addition wait for the last, so the likeliest key has stand-ins.
+pub const STAND_INS: u32 = 16;
+
+/// The cells of a key that several measures share, which fits 16 bits, and of one that a single wide measure needs.
+const SHARED_CELLS: u64 = (1 << 16) - 1 - STAND_INS as u64;
+const MOST_CELLS: u32 = (1 << 20) - 1 - STAND_INS;
 
 /// Rough costs for each trial, in instructions.
-const AXIS_COST: usize = 2;
-const COUNT_COST: usize = 15;
-const MAP_COST: usize = 300;
+const AXIS_COST: usize = 3;
+const COUNT_COST: usize = 35;
+const MAP_COST: usize = 700;
 
 /// Values that are counted together, and the measures that follow from them.
 pub struct Key {

@@ -14,7 +14,7 @@ pub const MODIFIER: Field =
         .of_character();
 const ELAN: Field = Field::flag("elan", false, "Whether every reroll for a Benny is at +2.")
     .of_character()
-    .only_if(|inputs| inputs.number(&BENNIES) > 0);
+    .only_if(|inputs| inputs.has_any(&BENNIES));
 pub const INPUTS: &[Field] = &[SKILL_DIE, WILD_CARD, MODIFIER, ELAN];
 
 pub const REROLL: Decision = Decision::whether(

@@ -78,7 +78,7 @@ pub fn disenchant_attempt() -> Attempt {
 
 /// The crafter's modifier, less any penalty.
 pub fn modifier(setup: &Setup) -> Sum {
-    Sum::of(setup.inputs.number(&MODIFIER), "modifier").minus(setup.inputs.number(&PENALTY), "penalty")
+    Sum::of(setup.inputs.number(&MODIFIER), "modifier").minus(setup.inputs.optional(&PENALTY).unwrap_or(0), "penalty")
 }
 
 /// The step `craft`. `spent` pairs metrics with what they are set to, and `fail` says what a failed roll leads to.

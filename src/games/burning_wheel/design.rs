@@ -1,7 +1,8 @@
 //! The design of an enchanted item: its effects and options, added up into an obstacle and a pool.
 
 use super::artha::Artha;
-use super::enchantment::{
+use super::effect::*;
+use super::enchantment_inputs::{
     ANTECEDENT, DURATION, EFFECT_LIST, EXTERNAL_DURATION, ITEM_TARGET_DICE, MODULAR, NAMED_VESSEL, QUANTITY,
     RECHARGEABLE, TRIGGER,
 };
@@ -10,38 +11,10 @@ use super::tables::{
 };
 use super::test::BONUS_DICE;
 use crate::games::tables::Entry;
-use crate::games::{Cell, Field, Setup, Shape, Value, Values};
+use crate::games::{Cell, Setup, Value, Values};
 use crate::problem::Result;
 use crate::procedure::{Builder, Sum};
 use crate::words::{canonical, suggestion};
-
-const KIND: Field = Field::new("kind", Shape::row(&EFFECTS), "What the effect does.");
-const AMOUNT: Field = Field::number("amount", 1..=100, "Its dice, points or steps; more raises the Ob.")
-    .or(1)
-    .only_if(|effect| takes(effect, "amount"));
-const TARGET: Field =
-    Field::new("target", Shape::row(&TARGETS), "Whom it touches; each kind has its own default.").optional();
-const OWN_TRIGGER: Field =
-    Field::new("trigger", Shape::row(&TRIGGERS), "What sets it off; by default the item's trigger.").optional();
-const LEARNS: Field =
-    Field::flag("learns", false, "Whether a granted ability can advance.").only_if(|effect| takes(effect, "learns"));
-const OPENS_SKILLS: Field = Field::flag("opens_skills", false, "Whether a granted stat that learns can open skills.")
-    .only_if(|effect| takes(effect, "opens_skills"));
-const LOCATIONS: Field = Field::number("locations", 1..=4, "The locations that armour covers.")
-    .or(1)
-    .only_if(|effect| takes(effect, "locations"));
-const BREAKABLE: Field =
-    Field::flag("breakable", false, "Whether armour can break.").only_if(|effect| takes(effect, "breakable"));
-pub const EFFECT: Shape =
-    Shape::Record(&[KIND, AMOUNT, TARGET, OWN_TRIGGER, LEARNS, OPENS_SKILLS, LOCATIONS, BREAKABLE]);
-
-/// The keys of an effect that its row's formulas can read.
-static PRICED_BY: [Field; 5] = [AMOUNT, LEARNS, OPENS_SKILLS, LOCATIONS, BREAKABLE];
-
-/// Whether the built-in row of this effect's kind reads a key.
-fn takes(effect: &Values, key: &str) -> bool {
-    EFFECTS.rows.iter().find(|row| row.name == effect.word(&KIND)).is_none_or(|row| row.reads(key))
-}
 
 struct Effect<'a> {
     keys: &'a Values,

@@ -2,7 +2,7 @@
 
 use super::artha::{Artha, Test};
 use super::design::Design;
-use super::enchantment::{
+use super::enchantment_inputs::{
     EXTRACT_DICE, EXTRACTIONS, FAILURE, IDENTIFY_DICE, RITUAL_DICE, TRAIT_COST, VESSEL_DICE, VESSEL_OB, WIELDER_DICE,
     WIELDER_OB,
 };

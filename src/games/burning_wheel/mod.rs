@@ -2,7 +2,9 @@
 
 mod artha;
 mod design;
+mod effect;
 mod enchantment;
+mod enchantment_inputs;
 mod enchantment_steps;
 mod imbuing;
 mod tables;

@@ -34,7 +34,7 @@ const CONVICTION: Field = Field::number(
 )
 .or(0)
 .of_character()
-.only_if(|inputs| inputs.number(&WILLPOWER_POINTS) > 0);
+.only_if(|inputs| inputs.has_any(&WILLPOWER_POINTS));
 const DAYS_AVAILABLE: Field = Field::number("days_available", 1..=10_000, "Days before the work must stop.").optional();
 const PROGRESS: Field = Field::number("progress", 0..=1_000_000, "Successes gathered already.").or(0);
 const FAILED_DAYS: Field = Field::number("failed_days", 0..=2, "Failed days in a row just now.").or(0);

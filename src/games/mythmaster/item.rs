@@ -14,12 +14,12 @@ use crate::words::{counted, listed};
 const LARGEST: i32 = 8;
 
 fn has_crystals(inputs: &Values) -> bool {
-    !inputs.list(&CRYSTALS).is_empty() || inputs.word(&CRYSTALS) == "full"
+    !inputs.list(&CRYSTALS).is_empty() || inputs.is_its_word(&CRYSTALS)
 }
 
 const GLYPH_BONUS: Field =
     Field::number("glyph_bonus", 0..=100, "The bonus of a glyph made first, up to 8; 0 for none.").or(0);
-const BASE_ITEM_MINUTES: Field = glyph::BASE_ITEM_MINUTES.optional().only_if(|inputs| inputs.number(&GLYPH_BONUS) > 0);
+const BASE_ITEM_MINUTES: Field = glyph::BASE_ITEM_MINUTES.optional().only_if(|inputs| inputs.has_any(&GLYPH_BONUS));
 const BONUS: Shape = Shape::level(&CONCENTRATION);
 const CRYSTALS: Field = Field::new(
     "crystals",
@@ -56,7 +56,7 @@ pub fn attempt() -> Attempt {
 
 /// The bonus of each crystal to make, for a spell that takes this much concentration.
 fn crystal_bonuses(inputs: &Values, concentration: i32) -> Result<Vec<i32>> {
-    if inputs.word(&CRYSTALS) == "full" {
+    if inputs.is_its_word(&CRYSTALS) {
         let remainder = Some(concentration % LARGEST).filter(|&left| left > 0);
         return Ok(std::iter::repeat_n(LARGEST, (concentration / LARGEST) as usize).chain(remainder).collect());
     }

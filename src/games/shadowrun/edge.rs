@@ -10,7 +10,7 @@ pub const ATTRIBUTE: Field =
         .optional()
         .of_character()
         .only_if(|inputs| {
-            inputs.number(&POINTS) > 0 || inputs.0.get("edge").is_some_and(|edge| edge.to_string() == "add_edge")
+            inputs.has_any(&POINTS) || inputs.0.get("edge").is_some_and(|edge| edge.to_string() == "add_edge")
         });
 pub const ON_DRAIN: Field =
     Field::flag("edge_on_drain", true, "Whether `edge_points` can boost the test that resists drain (assumed).");
@@ -106,7 +106,8 @@ pub struct Edge {
 impl Edge {
     /// None if there can never be a point to spend.
     pub fn new(setup: &Setup, b: &mut Builder) -> Option<Self> {
-        b.points(&POINTS.name, "edge_spent").map(|points| Self { points, attribute: setup.inputs.number(&ATTRIBUTE) })
+        b.points(&POINTS.name, "edge_spent")
+            .map(|points| Self { points, attribute: setup.inputs.optional(&ATTRIBUTE).unwrap_or(0) })
     }
 
     pub fn test(self, b: &mut Builder, test: &Test) {

@@ -105,7 +105,7 @@ fn formula_force(setup: &Setup) -> Result<i32> {
             return Err(FORCE.refused(rule, format!("use a Force of {limit} or less")));
         }
     }
-    if inputs.number(&MIN_FORCE) > force {
+    if inputs.optional(&MIN_FORCE).is_some_and(|least| least > force) {
         let rule =
             format!("a focus is never stronger than its formula, so `min_force` can't be above `force`, {force}");
         return Err(MIN_FORCE.refused(rule, "lower `min_force` or raise `force`"));

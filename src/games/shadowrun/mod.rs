@@ -4,6 +4,7 @@ mod crafter;
 mod edge;
 mod focus;
 mod preparation;
+mod preparation_inputs;
 mod preparation_steps;
 mod tables;
 

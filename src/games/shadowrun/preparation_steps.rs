@@ -2,7 +2,7 @@
 
 use super::crafter::{Crafter, POWER_FOCUS, RESIST, TEST};
 use super::edge::{self, Test, pool};
-use super::preparation::{
+use super::preparation_inputs::{
     ASSENSING_DICE, DECAY, EDGE, POWER_FOCUS_ON_USE, SIMILAR_AURAS, TIMER_HOURS, USED_AFTER_HOURS,
 };
 use super::tables::{CONSTANTS, POTENCY};
@@ -137,7 +137,7 @@ impl Preparation<'_> {
         let has_edge = edge_uses.exceeds(0);
         match inputs.word(&EDGE) {
             "add_edge" => {
-                let with_edge = pool(dice.at_least(0) + inputs.number(&edge::ATTRIBUTE)).exploding(true);
+                let with_edge = pool(dice.at_least(0) + inputs.optional(&edge::ATTRIBUTE).unwrap_or(0)).exploding(true);
                 b.either(has_edge, |b| Crafter::throw(b, "Enchanting + Magic + Edge", with_edge), plain);
             }
             "reroll_failures" => {

@@ -4,7 +4,7 @@ use super::compiler::{Compiler, Powers};
 use super::syntax::{Group, Name, Read, Roll, Source, Span, Term};
 use crate::dice::{Dice, Hits, Modifier, Part};
 use crate::problem::Result;
-use crate::procedure::pools::Handful;
+use crate::procedure::marks::Handful;
 use crate::procedure::{Binding, Cause, Draw, Expr, Op, Operand, Stmt, Var};
 
 impl Hits<Expr> {

@@ -20,8 +20,11 @@ pub fn opens_match(input: &mut Input) -> bool {
     let line = rest_of_line(input);
     let value = line.get(..5).filter(|word| word.eq_ignore_ascii_case("match")).map(|_| line[5..].trim_start());
     let word = value.and_then(|value| value.split(|letter| !is_letter(letter)).next()).unwrap_or_default();
-    let has_value =
-        value.is_some_and(|value| value.starts_with('(')) || !["", "and", "or", "given", "times"].contains(&word);
+    // Only a `match` has arms, which tells `match -x { 1 => …` from a subtraction.
+    let has_arms = || line.contains("=>") || line.trim_end().ends_with('{') && !line.contains(['<', '>', '=']);
+    let is_signed = |value: &str| value.starts_with('-') && !value.starts_with("-=") && has_arms();
+    let has_value = value.is_some_and(|value| value.starts_with('(') || is_signed(value))
+        || !["", "and", "or", "given", "times"].contains(&word);
     has_value && keyword(input, "match")
 }
 

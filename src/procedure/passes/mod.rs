@@ -52,11 +52,7 @@ impl Program {
 
     /// The variables that these measures read.
     pub fn read_by<'a>(&self, measures: impl IntoIterator<Item = &'a Measure>) -> VarSet {
-        let mut vars = VarSet::with_capacity(self.variables);
-        for expr in measures.into_iter().flat_map(Measure::expressions) {
-            expr.each_var(&mut |var| vars.insert(var.index()));
-        }
-        vars
+        read_by(self.variables, measures)
     }
 
     pub fn liveness(&self, faults: Faults) -> Liveness<'_> {
@@ -73,6 +69,15 @@ impl Program {
     pub fn optimised(&self) -> Self {
         Self { is_optimised: true, ..self.simplified().pruned(Faults::Kept).with_exits_sunk() }
     }
+}
+
+/// Those of so many variables that these measures read.
+pub fn read_by<'a>(variables: usize, measures: impl IntoIterator<Item = &'a Measure>) -> VarSet {
+    let mut vars = VarSet::with_capacity(variables);
+    for expr in measures.into_iter().flat_map(Measure::expressions) {
+        expr.each_var(&mut |var| vars.insert(var.index()));
+    }
+    vars
 }
 
 /// Tells statements apart by where they are in memory, for facts that last only while they are borrowed.

@@ -19,12 +19,18 @@ const ITERATED_DEPTH: usize = 3;
 pub struct KnownRanges<'a> {
     before: HashMap<usize, Ranges>,
     rounds: HashMap<usize, Ranges>,
+    given: HashMap<(usize, Var), Range>,
     statements: PhantomData<&'a Stmt>,
 }
 
 impl KnownRanges<'_> {
     pub fn before(&self, stmt: &Stmt, var: Var) -> Range {
         self.before.get(&address(stmt)).map_or(Range::ANY, |ranges| ranges.0[var.index()])
+    }
+
+    /// What a statement can set a variable to; none if it is never reached.
+    pub fn given_by(&self, stmt: &Stmt, var: Var) -> Option<Range> {
+        self.given.get(&(address(stmt), var)).copied()
     }
 
     /// At the start of any round of a loop.
@@ -90,6 +96,9 @@ impl Simplifier {
                 recorded.before.insert(address(stmt), before.clone());
             }
             ranges = self.statement(stmt, before, &mut out);
+            if let Some((recorded, after)) = self.recorded.as_mut().zip(ranges.as_ref()) {
+                recorded.given.extend(stmt.targets().iter().map(|&var| ((address(stmt), var), after.0[var.index()])));
+            }
         }
         (out, ranges)
     }
@@ -179,7 +188,8 @@ impl Simplifier {
             self.grow(*var, None);
             ranges.0[var.index()] = match &draw.chance {
                 Chance::Roll(Roll { dice, parts, .. }) => Range::of_roll(&dice.map(|&at| known[at]), parts[column]),
-                _ => Range::ANY,
+                Chance::Tables(tables) => Range::spanning(tables.iter().flat_map(|table| table.column(column))),
+                Chance::Folded(_) => Range::ANY,
             };
         }
         let is_sound =

@@ -4,42 +4,25 @@
 //! so that others wait; writes every file into one staging folder; adds its list to the journal; and only then moves
 //! the files into place. If it is killed at any point, the list and the journal between them know every file.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Component, Path};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
-use super::failed;
-use super::held::Held;
+use super::held::{Held, failed};
+use super::staging::{Manifest, Staging, checksum};
 use crate::problem::{Problem, Result};
+use crate::report::full::Shelf;
 use crate::words::counted;
 
 const MANIFEST: &str = ".craftodds-files.json";
 const JOURNAL: &str = ".craftodds-journal";
-const STAGING: &str = ".craftodds-staging.tmp";
-
-/// Each file's path and checksum.
-type Manifest = BTreeMap<String, u32>;
-
-/// It is the same with either kind of line ending, which version control may change.
-fn checksum(bytes: &[u8]) -> u32 {
-    let mut hasher = crc32fast::Hasher::new();
-    bytes.split(|&byte| byte == b'\r').for_each(|part| hasher.update(part));
-    hasher.finalize()
-}
 
 struct Folder<'a> {
     root: &'a Path,
     journal: Held,
     /// The list of the last report that was finished, and of each since that wasn't.
     earlier: Vec<Manifest>,
-}
-
-impl Drop for Folder<'_> {
-    fn drop(&mut self) {
-        fs::remove_dir_all(self.root.join(STAGING)).ok();
-    }
 }
 
 impl<'a> Folder<'a> {
@@ -51,7 +34,7 @@ impl<'a> Folder<'a> {
         let finished = fs::read(root.join(MANIFEST)).unwrap_or_default();
         let lists = lines.split(|&byte| byte == b'\n').chain([&finished[..]]);
         let earlier = lists.filter_map(|list| serde_json::from_slice(list).ok()).collect();
-        fs::remove_dir_all(root.join(STAGING)).ok();
+
         Ok(Self { root, journal, earlier })
     }
 
@@ -63,8 +46,8 @@ impl<'a> Folder<'a> {
     fn is_listed<'b>(&self, name: &str, mut lists: impl Iterator<Item = &'b Manifest>) -> bool {
         let is_plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
         let path = self.root.join(name);
-        let found = (is_plain && path.is_file() && !self.is_linked(&path)).then(|| fs::read(path).ok()).flatten();
-        found.map(|bytes| checksum(&bytes)).is_some_and(|sum| lists.any(|list| list.get(name) == Some(&sum)))
+        let found = (is_plain && path.is_file() && !self.is_linked(&path)).then(|| checksum(&path).ok()).flatten();
+        found.is_some_and(|sum| lists.any(|list| list.get(name) == Some(&sum)))
     }
 
     fn refuse_strangers(&self, new: &Manifest, overwrite: bool) -> Result<()> {
@@ -89,21 +72,31 @@ impl<'a> Folder<'a> {
         above.skip_while(|above| !above.exists()).try_for_each(fs::remove_dir).ok();
     }
 
-    /// Writes each file under its number, and makes the folder that it is to go in.
-    fn stage<'b>(&self, files: impl Iterator<Item = &'b (String, Vec<u8>)>, stop: &AtomicBool) -> Result<()> {
-        let staging = self.root.join(STAGING);
-        fs::create_dir(&staging).map_err(|error| failed(self.root, error))?;
-        for (number, (name, bytes)) in files.enumerate() {
-            if stop.load(Ordering::Relaxed) {
-                return Err(Problem::new("interrupted; the report is as it was").into());
-            }
+    /// Moves the staged files into place, and gives how many there are.
+    fn replace_with(&mut self, staging: &Staging, overwrite: bool) -> Result<usize> {
+        let new: Manifest = staging.files().iter().cloned().collect();
+        self.refuse_strangers(&new, overwrite)?;
+        staging.put(MANIFEST.into(), format!("{:#}\n", serde_json::json!(new)).as_bytes())?;
+        let make_room = |name: &String| {
             let path = self.root.join(name);
-            let written = fs::write(staging.join(number.to_string()), bytes);
-            written
-                .and_then(|()| path.parent().map_or(Ok(()), fs::create_dir_all))
-                .map_err(|error| failed(&path, error))?;
-        }
-        Ok(())
+            path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| failed(&path, error))
+        };
+        new.keys().try_for_each(make_room).inspect_err(|_| new.keys().for_each(|name| self.tidy(name)))?;
+        // The line break first ends any line that a killed run left torn.
+        let entry = format!("\n{}", serde_json::json!(new));
+        self.journal.file.write_all(entry.as_bytes()).map_err(|error| failed(self.root, error))?;
+        self.journal.is_kept = true;
+
+        let files = staging.files();
+        let place = |number: usize| {
+            let path = self.root.join(&files[number].0);
+            fs::rename(staging.path(number), &path).map_err(|error| failed(&path, error))
+        };
+        (0..new.len()).try_for_each(place)?;
+        self.clear_stale(&new)?;
+        place(new.len())?;
+        self.journal.is_kept = false;
+        Ok(new.len())
     }
 
     fn clear_stale(&self, new: &Manifest) -> Result<()> {
@@ -125,27 +118,21 @@ impl<'a> Folder<'a> {
 ///
 /// A file that craftodds didn't write, or that has been edited since, is replaced only if `overwrite` is set, and
 /// is never removed. If `stop` is set before the first file is moved into place, nothing is changed.
-pub fn write_report(root: &Path, files: &[(String, Vec<u8>)], overwrite: bool, stop: &AtomicBool) -> Result<()> {
-    let mut folder = Folder::open(root).map_err(|error| failed(root, error))?;
-    let new: Manifest = files.iter().map(|(name, bytes)| (name.clone(), checksum(bytes))).collect();
-    folder.refuse_strangers(&new, overwrite)?;
-
-    let manifest = (MANIFEST.to_owned(), format!("{:#}\n", serde_json::json!(new)).into_bytes());
-    folder
-        .stage(files.iter().chain([&manifest]), stop)
-        .inspect_err(|_| new.keys().for_each(|name| folder.tidy(name)))?;
-    // The line break first ends any line that a killed run left torn.
-    let entry = format!("\n{}", serde_json::json!(new));
-    folder.journal.file.write_all(entry.as_bytes()).map_err(|error| failed(root, error))?;
-    folder.journal.is_kept = true;
-
-    let place = |(number, (name, _)): (usize, &(String, Vec<u8>))| {
-        let path = root.join(name);
-        fs::rename(root.join(STAGING).join(number.to_string()), &path).map_err(|error| failed(&path, error))
+/// Gives what `make` does, and the number of files.
+pub fn write_report<T>(
+    root: &Path,
+    overwrite: bool,
+    stop: &AtomicBool,
+    make: impl FnOnce(&dyn Shelf) -> Result<T>,
+) -> Result<(T, usize)> {
+    let missing = root.ancestors().take_while(|above| !above.as_os_str().is_empty() && !above.exists());
+    let missing: Vec<&Path> = missing.collect();
+    let write = || {
+        let mut folder = Folder::open(root).map_err(|error| failed(root, error))?;
+        let staging = Staging::new(root, stop).map_err(|error| failed(root, error))?;
+        let made = make(&staging);
+        staging.go_on()?;
+        Ok((made?, folder.replace_with(&staging, overwrite)?))
     };
-    files.iter().enumerate().try_for_each(place)?;
-    folder.clear_stale(&new)?;
-    place((files.len(), &manifest))?;
-    folder.journal.is_kept = false;
-    Ok(())
+    write().inspect_err(|_| drop(missing.iter().try_for_each(fs::remove_dir)))
 }

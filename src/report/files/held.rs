@@ -6,6 +6,13 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
+use crate::problem::Problem;
+
+pub fn failed(path: &Path, error: io::Error) -> Problem {
+    Problem::new(format!("{} can't be written: {error}", path.display()))
+        .remedy("check the folder's permissions and the free space")
+}
+
 pub struct Held {
     pub file: File,
     path: PathBuf,

@@ -5,6 +5,7 @@
 
 mod folder;
 mod held;
+mod staging;
 
 pub use folder::write_report;
 
@@ -13,12 +14,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::problem::{Problem, Result};
-use held::Held;
-
-fn failed(path: &Path, error: io::Error) -> Problem {
-    Problem::new(format!("{} can't be written: {error}", path.display()))
-        .remedy("check the folder's permissions and the free space")
-}
+use held::{Held, failed};
 
 /// Puts the bytes at `path`, unless `may_replace` is false and something is there. Says whether it did.
 fn put(path: &Path, bytes: &[u8], may_replace: bool) -> io::Result<bool> {

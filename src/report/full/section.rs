@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::Recipe;
+use super::recipe::{Recipe, Shelf};
 use crate::analysis::{Basis, CellOdds, Estimate, Method, Options, Results, Scope};
 use crate::problem::Result;
 use crate::report::chart::Chart;
@@ -26,9 +26,9 @@ pub struct Section {
     /// The results that stand for it, and the one with the likeliest disaster.
     pub glances: Vec<Glance>,
     pub riskiest: Option<Glance>,
-    pub html: String,
-    pub markdown: String,
-    pub files: Vec<(String, Vec<u8>)>,
+    /// What it adds to the report's first page and first Markdown file, while they have room.
+    pub html: Option<String>,
+    pub markdown: Option<String>,
 }
 
 fn command(scenario: &Scenario, recipe: &Recipe, basis: Basis) -> String {
@@ -59,8 +59,15 @@ fn one_line(results: &Results) -> String {
     }
 }
 
-impl Section {
-    pub fn new(scenario: &Scenario, folder: &str, recipe: &Recipe) -> Result<Self> {
+/// All that is found of one scenario, and what the report says of it.
+pub struct Found {
+    results: Results,
+    judged: Judged,
+    pub document: Document,
+}
+
+impl Found {
+    pub fn new(scenario: &Scenario, recipe: &Recipe) -> Result<Self> {
         let scope = if scenario.cells.len() <= SMALL_SWEEP { Scope::Everything } else { Scope::Metrics };
         let results = Results::find_within(std::slice::from_ref(scenario), recipe.questions, scope, recipe.options)?;
         let method = if recipe.options.method == Method::Simulate { Method::QUICKEST } else { recipe.options.method };
@@ -74,6 +81,16 @@ impl Section {
         reproduce.note(format!("From the scenarios' folder, with craftodds {}.", env!("CARGO_PKG_VERSION")));
         document.add(Block::Details("How to reproduce this".into(), reproduce));
 
+        Ok(Self { results, judged, document })
+    }
+}
+
+impl Section {
+    /// Writes the files of a scenario's own folder.
+    pub fn new(scenario: &Scenario, folder: &str, recipe: &Recipe, shelf: &dyn Shelf) -> Result<Self> {
+        let Found { results, judged, document } = Found::new(scenario, recipe)?;
+        let members: Vec<&CellOdds> = results.cells.iter().collect();
+        let within = |name: &str| format!("{folder}/{name}");
         // The first result's own charts are files too, even where the page shows others in their place.
         let first = members.iter().find_map(|cell| Some((cell, cell.odds.as_ref().ok()?)));
         let own = first.map(|(cell, odds)| {
@@ -81,51 +98,56 @@ impl Section {
         });
         let charts: IndexMap<&str, &Chart> =
             own.iter().flatten().chain(document.charts()).map(|chart| (chart.name.as_str(), chart)).collect();
-        let mut files: Vec<(String, Vec<u8>)> =
-            csv::files(&results).map(|(name, text)| (name.to_owned(), text.into_bytes())).into();
-        files.push(("results.json".into(), json::results(&results).into_bytes()));
+        for (name, write) in csv::FILES {
+            shelf.write(within(name), &|out| {
+                out.write_all(csv::BYTE_ORDER_MARK.as_bytes()).and_then(|()| write(&results, out))
+            })?;
+        }
+        shelf.write(within("results.json"), &|out| json::results(&results, out))?;
         for (name, chart) in charts {
             let svg = chart.svg();
-            files.extend(recipe.png.map(|png| (format!("{name}.png"), png(&svg))));
-            files.push((format!("{name}.svg"), svg.into_bytes()));
+            recipe.png.iter().try_for_each(|png| shelf.put(within(&format!("{name}.png")), &png(&svg)))?;
+            shelf.put(within(&format!("{name}.svg")), svg.as_bytes())?;
         }
-
         let riskiest = members.iter().copied().reduce(|a, b| if b.disaster() > a.disaster() { b } else { a });
+        let (odds, glances, riskiest) =
+            (one_line(&results), Glance::of_scenario(&members), riskiest.and_then(Glance::of));
+        // A large sweep's results and its pages don't both fit in little memory.
+        drop(results);
+        let (title, html): (String, _) = (scenario.title.chars().take(120).collect(), html::render(&document));
+        let (markdown, own_links) = (markdown::render(&document, Some(folder)), links(folder, false));
+        shelf.put(
+            within("index.html"),
+            html::page(&title, "", &[("card", &html, html::render(&own_links))]).as_bytes(),
+        )?;
+        // Users' text has its brackets escaped, so this meets only the charts.
+        let alone = markdown.replace(&format!("]({folder}/"), "](") + "\n" + &markdown::render(&own_links, None);
+        shelf.put(within("README.md"), alone.as_bytes())?;
         Ok(Self {
-            title: scenario.title.chars().take(120).collect(),
+            title,
             anchor: format!("s-{}", folder.to_lowercase().replace('/', "-")),
-            odds: one_line(&results),
+            odds,
             status: judged.status,
             faults: judged.faults,
-            glances: Glance::of_scenario(&members),
-            riskiest: riskiest.and_then(Glance::of),
-            html: html::render(&document),
-            markdown: markdown::render(&document, Some(folder)),
+            glances,
+            riskiest,
+            html: Some(html),
+            markdown: Some(markdown),
             folder: folder.to_owned(),
-            files,
         })
     }
+}
 
-    /// Links to its files, from the report's first page or from its own folder.
-    pub fn links(&self, is_from_the_top: bool) -> Document {
-        let folder = if is_from_the_top { format!("{}/", self.folder) } else { String::new() };
-        let file = |name: &str, text: &str| Link::File(format!("{folder}{name}")).named(text);
-        let mut links =
-            vec![file("wide.csv", "CSV for a spreadsheet"), file("distributions.csv", "Every distribution")];
-        links.extend(match is_from_the_top {
-            true => {
-                vec![file("index.html", "This alone, to print"), Link::Here("overview".into()).named("Back to the top")]
-            }
-            false => {
-                vec![Link::File("../".repeat(self.folder.split('/').count()) + "index.html").named("The whole report")]
-            }
-        });
-        Document(vec![Block::Links(links)])
-    }
-
-    /// Its Markdown as a file in its own folder.
-    pub fn markdown_alone(&self) -> String {
-        // Users' text has its brackets escaped, so this meets only the charts.
-        self.markdown.replace(&format!("]({}/", self.folder), "](") + "\n" + &markdown::render(&self.links(false), None)
-    }
+/// Links to the files in a scenario's folder, from the report's first page or from that folder.
+pub fn links(folder: &str, is_from_the_top: bool) -> Document {
+    let start = if is_from_the_top { format!("{folder}/") } else { String::new() };
+    let file = |name: &str, text: &str| Link::File(format!("{start}{name}")).named(text);
+    let mut links = vec![file("wide.csv", "CSV for a spreadsheet"), file("distributions.csv", "Every distribution")];
+    links.extend(match is_from_the_top {
+        true => {
+            vec![file("index.html", "This alone, to print"), Link::Here("overview".into()).named("Back to the top")]
+        }
+        false => vec![Link::File("../".repeat(folder.split('/').count()) + "index.html").named("The whole report")],
+    });
+    Document(vec![Block::Links(links)])
 }

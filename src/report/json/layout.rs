@@ -1,17 +1,17 @@
 //! How JSON is laid out: indented, but with each row of a result on one line.
 
-use std::io;
+use std::io::{self, BufWriter, Write};
 
 use serde::Serialize;
 use serde_json::ser::{Formatter, PrettyFormatter};
 
 use crate::words::steers;
 
-pub fn text(value: &impl Serialize) -> String {
-    let mut bytes = Vec::new();
-    let layout = Layout { pretty: PrettyFormatter::new(), open: Vec::new(), arrays: 0 };
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, layout)).expect("every key is text");
-    String::from_utf8(bytes).expect("JSON is UTF-8") + "\n"
+pub fn write(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    let (mut out, layout) =
+        (BufWriter::new(out), Layout { pretty: PrettyFormatter::new(), open: Vec::new(), arrays: 0 });
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut out, layout))?;
+    writeln!(out).and_then(|()| out.flush())
 }
 
 /// Also escapes whatever could steer a terminal or a CI log.

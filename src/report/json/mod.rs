@@ -13,12 +13,15 @@ pub use odds::results;
 pub use plan::plans;
 pub use story::story;
 
+use std::io::{self, Write};
+
 use indexmap::IndexMap;
 use serde::Serialize;
 
 use crate::analysis::{Answer, Basis, Difference, Direction, Estimate};
 use crate::games::Value;
 use crate::procedure::{Better, Played, Sheet};
+use crate::report::text_of;
 use crate::scenario::Label;
 
 const FORMAT: u32 = 1;
@@ -30,9 +33,13 @@ struct Document<T> {
     body: T,
 }
 
-/// The text of an object, with the format's version as its first field.
+/// Writes an object, with the format's version as its first field.
+fn write_document(body: impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    layout::write(&Document { format: FORMAT, body }, out)
+}
+
 fn document(body: impl Serialize) -> String {
-    layout::text(&Document { format: FORMAT, body })
+    text_of(|out| write_document(body, out))
 }
 
 /// Which cell a result is of, and how it was found.

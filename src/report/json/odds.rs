@@ -1,21 +1,33 @@
 //! The JSON of `run` and `report`.
 
+use std::io::{self, Write};
+
 use indexmap::IndexMap;
+use rayon::prelude::*;
+use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
-use super::{Answered, Differs, Figure, Head, Interval, document};
+use super::{Answered, Differs, Figure, Head, Interval, write_document};
 use crate::analysis::{CellOdds, Distribution, MetricOdds, Odds, Results};
 use crate::games::Values;
 use crate::procedure::{Kind, Role};
 
 #[derive(Serialize)]
 struct Cells<'a> {
-    #[serde(serialize_with = "one_at_a_time")]
-    results: &'a [CellOdds],
+    #[serde(serialize_with = "a_batch_at_a_time")]
+    results: &'a Results,
 }
 
-fn one_at_a_time<S: Serializer>(cells: &&[CellOdds], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(cells.iter().map(Cell::from))
+fn a_batch_at_a_time<S: Serializer>(results: &&Results, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut list = serializer.serialize_seq(Some(results.cells.len()))?;
+    for cells in results.batches() {
+        let wholes: Vec<Option<Odds>> = cells.par_iter().map(|cell| results.whole(cell)).collect();
+        let cells = cells.par_iter().zip(&wholes);
+        let cells: Vec<Cell> =
+            cells.map(|(cell, whole)| Cell::new(cell, whole.as_ref().or(cell.odds.as_ref().ok()))).collect();
+        cells.iter().try_for_each(|cell| list.serialize_element(cell))?;
+    }
+    list.end()
 }
 
 #[derive(Serialize)]
@@ -24,9 +36,9 @@ struct Cell<'a> {
     head: Head<'a>,
     path: &'a str,
     refused: Option<String>,
-    inputs: Option<&'a Values>,
-    rulings: Option<&'a Values>,
-    house_rules: Vec<&'a str>,
+    inputs: Option<Values>,
+    rulings: Option<Values>,
+    house_rules: Vec<String>,
     #[serde(flatten)]
     found: Option<Found<'a>>,
     compared_with: Option<usize>,
@@ -83,16 +95,18 @@ struct Row {
     high: Option<f64>,
 }
 
-impl<'a> From<&'a CellOdds> for Cell<'a> {
-    fn from(cell: &'a CellOdds) -> Self {
-        let (odds, setup) = (cell.odds.as_ref().ok(), cell.setup.as_ref());
+impl<'a> Cell<'a> {
+    fn new(cell: &'a CellOdds, odds: Option<&'a Odds>) -> Self {
+        let setup = cell.setup();
+        let house_rules = setup.iter().flat_map(|setup| &setup.house_rules).map(|rule| rule.name.clone()).collect();
+        let (inputs, rulings) = setup.map(|setup| (setup.inputs, setup.rulings)).unzip();
         Self {
             head: Head::new(&cell.title, &cell.attempt, &cell.label, odds.map(|odds| odds.basis)).played(cell.played()),
             path: &cell.path,
             refused: cell.odds.as_ref().err().map(|refusal| refusal.summary()),
-            inputs: setup.map(|setup| &setup.inputs),
-            rulings: setup.map(|setup| &setup.rulings),
-            house_rules: setup.iter().flat_map(|setup| &setup.house_rules).map(|rule| rule.name.as_str()).collect(),
+            inputs,
+            rulings,
+            house_rules,
             found: odds.map(Found::from),
             compared_with: cell.compared_with,
             differences: cell.differences.iter().map(Differs::from).collect(),
@@ -141,6 +155,6 @@ impl From<&Distribution> for Spread {
     }
 }
 
-pub fn results(results: &Results) -> String {
-    document(Cells { results: &results.cells })
+pub fn results(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    write_document(Cells { results }, out)
 }

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::{document, sheet};
-use crate::analysis::Story;
 use crate::procedure::Kind;
+use crate::report::view::narration::Story;
 
 #[derive(Serialize)]
 struct Told<'a> {

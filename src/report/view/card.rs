@@ -12,7 +12,7 @@ use crate::words::{capitalised, counted, grouped, spoken};
 const MOST_BARS: usize = 7;
 
 pub fn card(cell: &CellOdds) -> Document {
-    let (Ok(odds), Some(setup)) = (&cell.odds, &cell.setup) else { return Document::default() };
+    let (Ok(odds), Some(setup)) = (&cell.odds, &cell.setup()) else { return Document::default() };
     let mut document = opening(&cell.title, &cell.label, &cell.attempt, odds.basis, None);
     cell.description.iter().for_each(|description| document.paragraph(description));
     document.append(summary(odds));

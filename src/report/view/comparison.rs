@@ -47,8 +47,7 @@ pub fn comparison(members: &[&CellOdds], is_one_scenario: bool) -> Document {
 
 /// The rules in force in the first result, and any that are different in the others.
 pub fn shared_rules(members: &[&CellOdds], is_one_scenario: bool) -> Document {
-    let rules =
-        |cell: &CellOdds| cell.setup.as_ref().map(|setup| InForce::of(setup, cell.played())).unwrap_or_default();
+    let rules = |cell: &CellOdds| cell.setup().map(|setup| InForce::of(&setup, cell.played())).unwrap_or_default();
     let Some((first, _)) = allowed(members).next() else { return Document::default() };
     let (usual, mut named) = (rules(first), IndexSet::new());
     let mut document = usual.document();

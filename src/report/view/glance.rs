@@ -46,7 +46,7 @@ fn typical(odds: &Odds, role: Role) -> Option<String> {
 
 impl Glance {
     pub fn of(cell: &CellOdds) -> Option<Self> {
-        let (odds, attempt) = (cell.odds.as_ref().ok()?, &cell.setup.as_ref()?.attempt);
+        let (odds, attempt) = (cell.odds.as_ref().ok()?, cell.attempt_declared());
         let worst = odds
             .failures()
             .into_iter()

@@ -36,7 +36,11 @@ impl Judged {
         let failed = failed.map(|check| (&check.name, check)).rev().collect::<indexmap::IndexMap<_, _>>();
         for check in failed.values().rev() {
             let fault = Text::toned(
-                format!("The check \"{}\" fails: {}.", super::titled(&check.name, &check.label), gate::found(check)),
+                format!(
+                    "The check \"{}\" fails: {}.",
+                    super::titled(&check.name, &check.label),
+                    super::findings::found(check)
+                ),
                 Tone::Bad,
             );
             judged.verdicts.add(Block::Verdict(fault.clone()));

@@ -58,8 +58,7 @@ pub fn overlaid(named: &[(String, &Odds)], title: &str) -> Vec<Chart> {
         let plot = at_least(like, all.map(|(name, of)| at_least_curve(name, of)).collect());
         Chart {
             name: format!("overlaid-{}", index + 1),
-            title: figures::metric_title(&like.metric)
-                + if like.given_success.is_some() { ", if it works" } else { "" },
+            title: units::metric_title(&like.metric) + if like.given_success.is_some() { ", if it works" } else { "" },
             subtitle: title.to_owned(),
             plot,
         }
@@ -125,7 +124,7 @@ fn at_least(like: &MetricOdds, curves: Vec<Curve>) -> Plot {
     } else {
         "Chance of at least this much"
     });
-    Plot::Curves { x: Scale::amount(figures::metric_title(&like.metric)), y, curves, steps: true }
+    Plot::Curves { x: Scale::amount(units::metric_title(&like.metric)), y, curves, steps: true }
 }
 
 fn heat_map(odds: &Odds) -> Option<(String, Plot)> {

@@ -13,7 +13,7 @@ const IN_FULL: usize = 4;
 const MOST_PAIRS: usize = 24;
 
 fn settings(cell: &CellOdds) -> Vec<String> {
-    let Some(setup) = &cell.setup else { return Vec::new() };
+    let Some(setup) = &cell.setup() else { return Vec::new() };
     let inputs =
         setup.inputs.0.iter().map(|(name, value)| format!("{} {}", spoken(name), value_in_words(value, false)));
     inputs.chain(InForce::of(setup, None).items()).collect()

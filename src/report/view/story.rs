@@ -1,7 +1,7 @@
 //! One attempt, die by die.
 
+use super::narration::Story;
 use super::titled;
-use crate::analysis::Story;
 use crate::procedure::Kind;
 use crate::report::{Block, Document, Text, Tone};
 use crate::words::{capitalised, grouped, spoken};

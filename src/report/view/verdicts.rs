@@ -11,7 +11,7 @@ use crate::words::{capitalised, listed, measured, spoken};
 const NAMED: usize = 4;
 
 impl Verdict {
-    pub fn words(self) -> &'static str {
+    pub(crate) fn words(self) -> &'static str {
         match self {
             Self::TooStrong => "too strong",
             Self::TooWeak => "too weak",

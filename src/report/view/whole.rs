@@ -41,7 +41,8 @@ fn one(cell: &CellOdds, odds: &Odds, setup: &Setup) -> Document {
     document
 }
 
-fn several(members: &[&CellOdds], allowed: &[(&CellOdds, &Odds, &Setup)]) -> Document {
+/// `allowed` are the members to show in detail.
+fn several(members: &[&CellOdds], allowed: &[(&CellOdds, &Odds, Setup)]) -> Document {
     let mut document = comparison::summary(members, true).lowered(1);
     let (grids, mut charts) = (Document(document.0.split_off(1)), sweep_charts::charts(members));
     let named: Vec<(String, &Odds)> =
@@ -61,7 +62,7 @@ fn several(members: &[&CellOdds], allowed: &[(&CellOdds, &Odds, &Setup)]) -> Doc
     }
     document.append(comparison::shared_rules(members, true));
     document.add(Block::Details("How they differ".into(), differences.lowered(1)));
-    let detail = |(cell, odds, setup): &(&CellOdds, &Odds, &Setup)| {
+    let detail = |(cell, odds, setup): &(&CellOdds, &Odds, Setup)| {
         let parts = [
             card::summary(odds),
             at_least::of_one(odds),
@@ -71,8 +72,7 @@ fn several(members: &[&CellOdds], allowed: &[(&CellOdds, &Odds, &Setup)]) -> Doc
         ];
         Block::Details(format!("In detail: {}", label_in_words(&cell.label)), parts.into_iter().collect())
     };
-    let mut details: Vec<Block> =
-        allowed.iter().take(if members.len() <= SMALL_SWEEP { SMALL_SWEEP } else { 1 }).map(detail).collect();
+    let mut details: Vec<Block> = allowed.iter().map(detail).collect();
     if details.len() > FEW {
         details = vec![Block::Details("Each one in detail".into(), Document(details))];
     }
@@ -82,13 +82,13 @@ fn several(members: &[&CellOdds], allowed: &[(&CellOdds, &Odds, &Setup)]) -> Doc
 
 pub fn scenario(scenario: &Scenario, results: &Results, judged: &Judged) -> Document {
     let members: Vec<&CellOdds> = results.cells.iter().collect();
-    let allowed: Vec<_> =
-        members.iter().filter_map(|cell| Some((*cell, cell.odds.as_ref().ok()?, cell.setup.as_ref()?))).collect();
+    let allowed = members.iter().filter_map(|cell| Some((*cell, cell.odds.as_ref().ok()?, cell.setup()?)));
+    let allowed: Vec<_> = allowed.take(if members.len() <= SMALL_SWEEP { SMALL_SWEEP } else { 1 }).collect();
     let mut document = Document::default();
     scenario.description.iter().for_each(|description| document.paragraph(description));
     document.note(format!("{} · {}", scenario.attempt(), figures::basis(comparison::basis(&members))));
     document.append(judged.verdicts.clone());
-    document.append(match allowed[..] {
+    document.append(match &allowed[..] {
         [] => [comparison::summary(&members, true), comparison::refusals(&members).lowered(1)].into_iter().collect(),
         [(cell, odds, setup)] if members.len() == 1 => one(cell, odds, setup),
         _ => several(&members, &allowed),

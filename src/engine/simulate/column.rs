@@ -1,0 +1,204 @@
+//! Columns: a number for each trial of a batch, in lanes as narrow as the number's range allows.
+//!
+//! A lane holds only the low bits of its number. That is all that adding, multiplying and selecting need, and the
+//! least that the number can be gives back the rest.
+
+use bytemuck::Pod;
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+
+use crate::procedure::passes::Range;
+
+/// The trials that are played at a time. It is part of what a seed means.
+pub const WIDTH: usize = 1024;
+/// Loops narrow their columns in steps of this many lanes.
+pub const CHUNK: usize = 64;
+
+/// How wide a column's lanes are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Bits {
+    Eight = 8,
+    Sixteen = 16,
+    ThirtyTwo = 32,
+}
+
+impl Bits {
+    fn least(is_enough: impl Fn(u32) -> bool) -> Self {
+        [Self::Eight, Self::Sixteen].into_iter().find(|&bits| is_enough(bits as u32)).unwrap_or(Self::ThirtyTwo)
+    }
+
+    /// Enough to tell these numbers apart.
+    pub fn telling(range: Range) -> Self {
+        Self::least(|bits| range.len() <= 1 << bits)
+    }
+
+    /// Enough to hold these numbers as they are, and so to put them in order.
+    pub fn ordering(range: Range) -> Self {
+        Self::least(|bits| range.low >= -1 << (bits - 1) && range.high < 1 << (bits - 1))
+    }
+}
+
+/// Runs `$body` with `$lane` as the type of lanes of this width.
+macro_rules! with_lanes {
+    ($bits:expr, $lane:ident => $body:expr) => {
+        match $bits {
+            $crate::engine::simulate::column::Bits::Eight => {
+                type $lane = i8;
+                $body
+            }
+            $crate::engine::simulate::column::Bits::Sixteen => {
+                type $lane = i16;
+                $body
+            }
+            $crate::engine::simulate::column::Bits::ThirtyTwo => {
+                type $lane = i32;
+                $body
+            }
+        }
+    };
+}
+pub(super) use with_lanes;
+
+/// The type of a lane. Its arithmetic wraps.
+pub trait Lane: Pod + Ord + Into<i32> {
+    const LEAST: Self;
+
+    /// A number's low bits.
+    fn cut(number: i32) -> Self;
+    fn unsigned(self) -> u32;
+    fn plus(self, other: Self) -> Self;
+    fn minus(self, other: Self) -> Self;
+    fn times(self, other: Self) -> Self;
+    /// These three take both numbers as unsigned.
+    fn is_within(self, most: Self) -> bool;
+    fn plus_capped(self, other: Self) -> Self;
+    fn rotated(self, bits: u32) -> Self;
+}
+
+macro_rules! lanes {
+    ($($lane:ty)*) => {$(
+        impl Lane for $lane {
+            const LEAST: Self = Self::MIN;
+
+            #[inline(always)]
+            fn cut(number: i32) -> Self {
+                number as Self
+            }
+
+            #[inline(always)]
+            fn unsigned(self) -> u32 {
+                self.cast_unsigned().into()
+            }
+
+            #[inline(always)]
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
+
+            #[inline(always)]
+            fn minus(self, other: Self) -> Self {
+                self.wrapping_sub(other)
+            }
+
+            #[inline(always)]
+            fn times(self, other: Self) -> Self {
+                self.wrapping_mul(other)
+            }
+
+            #[inline(always)]
+            fn is_within(self, most: Self) -> bool {
+                self.cast_unsigned() <= most.cast_unsigned()
+            }
+
+            #[inline(always)]
+            fn plus_capped(self, other: Self) -> Self {
+                self.cast_unsigned().saturating_add(other.cast_unsigned()).cast_signed()
+            }
+
+            #[inline(always)]
+            fn rotated(self, bits: u32) -> Self {
+                self.rotate_right(bits)
+            }
+        }
+    )*};
+}
+lanes!(i8 i16 i32);
+
+/// It is a little longer than its widest lanes need, so that narrow columns don't all fall in the same part of the cache.
+#[derive(Clone)]
+#[repr(align(64))]
+pub struct Column([i32; WIDTH + WIDTH / 4]);
+
+impl Column {
+    pub fn boxed() -> Box<Self> {
+        Box::new(Self([0; _]))
+    }
+
+    /// The first `lanes`, in a form that shows the compiler that they are whole chunks.
+    #[inline(always)]
+    pub fn first<T: Pod>(&self, lanes: usize) -> &[T] {
+        &bytemuck::cast_slice(&self.0)[..lanes.min(WIDTH) & !(CHUNK - 1)]
+    }
+
+    #[inline(always)]
+    pub fn first_mut<T: Pod>(&mut self, lanes: usize) -> &mut [T] {
+        &mut bytemuck::cast_slice_mut(&mut self.0)[..lanes.min(WIDTH) & !(CHUNK - 1)]
+    }
+
+    /// The number in one lane, which is no less than `low`.
+    #[inline(always)]
+    pub fn number(&self, lane: usize, bits: Bits, low: i32) -> i32 {
+        with_lanes!(bits, T => low.wrapping_add_unsigned(self.first::<T>(WIDTH)[lane].minus(T::cut(low)).unsigned()))
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, bits: Bits, number: i32) {
+        with_lanes!(bits, T => self.first_mut(WIDTH)[lane] = T::cut(number));
+    }
+}
+
+/// A bit for each lane.
+#[derive(Default)]
+pub struct Marks(pub [u64; WIDTH / CHUNK]);
+
+impl Marks {
+    /// The lanes in which a flag is 1.
+    #[inline(always)]
+    pub fn of<S: Simd>(simd: S, flags: &[u8]) -> Self {
+        let mut marks = Self::default();
+        for (bits, chunk) in marks.0.iter_mut().zip(flags.as_chunks::<CHUNK>().0) {
+            *bits = u8x64::from_slice(simd, chunk).simd_eq(1).to_bitmask();
+        }
+        marks
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.0.iter().map(|bits| bits.count_ones() as usize).sum()
+    }
+
+    /// Lists them in rising order at the start of `list`, and gives the list.
+    #[inline(always)]
+    pub fn list<'a>(&self, list: &'a mut Column) -> &'a [i16] {
+        let (list, mut count): (&mut [i16], _) = (bytemuck::cast_slice_mut(&mut list.0), 0);
+        let mut chunks = (0..).zip(self.0).fold(0u32, |chunks, (chunk, bits)| chunks | u32::from(bits != 0) << chunk);
+        while chunks != 0 {
+            let chunk = chunks.trailing_zeros() as usize % self.0.len();
+            let (start, mut bits) = ((chunk * CHUNK) as i16, self.0[chunk]);
+            chunks &= chunks - 1;
+            let mut at = count;
+            count += bits.count_ones() as usize;
+            // Writing a few too many costs less than a branch that can't be foreseen.
+            loop {
+                for lane in &mut list[at % (2 * WIDTH)..][..4] {
+                    (*lane, bits) = (start + bits.trailing_zeros() as i16, bits & bits.wrapping_sub(1));
+                }
+                at += 4;
+                if bits == 0 {
+                    break;
+                }
+            }
+        }
+        &list[..count]
+    }
+}

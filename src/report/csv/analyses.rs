@@ -1,0 +1,141 @@
+//! The CSV of `sensitivity`, `solve`, `balance` and `plan`.
+
+use indexmap::IndexSet;
+
+use super::sheet::{Field, Sheet, figure, word};
+use crate::analysis::plan::Plan;
+use crate::analysis::{Answer, Balance, Basis, Difference, Pricing, Sensitivity, Solution};
+use crate::games::Value;
+use crate::report::view::plan::sight_name;
+
+fn answer(answer: Option<&Answer>) -> impl Iterator<Item = Field> + use<> {
+    let question = answer.map_or("", |answer| &answer.question).into();
+    std::iter::once(question).chain(figure(answer.and_then(Answer::estimate)))
+}
+
+fn difference(difference: Option<&Difference>) -> impl Iterator<Item = Field> + use<> {
+    figure(difference.and_then(|difference| difference.change))
+        .into_iter()
+        .chain([word(difference.map(|difference| difference.direction))])
+}
+
+const ANSWER: [&str; 4] = ["question", "value", "low", "high"];
+const DIFFERENCE: [&str; 4] = ["difference", "difference_low", "difference_high", "direction"];
+
+pub fn sensitivity(all: &[Sensitivity]) -> String {
+    let mut sheet =
+        Sheet::new(all.iter().map(|each| &each.label), &[["key", "group", "from", "to"], ANSWER, DIFFERENCE].concat());
+    for result in all {
+        sheet.start(&result.title, &result.attempt, &result.label, Some(result.basis));
+        sheet.row(vec![Field::default(); 4].into_iter().chain(answer(Some(&result.base))).chain(difference(None)));
+        for change in &result.changes {
+            let what = [
+                change.key.to_string().as_str().into(),
+                word(change.group),
+                (&change.from).into(),
+                (&change.to).into(),
+            ];
+            sheet.row(
+                what.into_iter()
+                    .chain(answer(Some(&change.difference.answer)))
+                    .chain(difference(Some(&change.difference))),
+            );
+        }
+    }
+    sheet.text()
+}
+
+pub fn solutions(all: &[Solution]) -> String {
+    // Of several keys, each has a column of its own too.
+    let keys = all.first().map(|first| &first.keys[..]).filter(|keys| keys.len() > 1).unwrap_or_default();
+    let own: Vec<String> = keys.iter().map(|key| format!("tried.{key}")).collect();
+    let own: Vec<&str> = own.iter().map(String::as_str).collect();
+    let columns = [&["key", "tried"][..], &own, &["is_answer"], &ANSWER, &["refused"]].concat();
+    let mut sheet = Sheet::new(all.iter().map(|each| &each.label), &columns);
+    for solution in all {
+        sheet.start(&solution.title, &solution.attempt, &solution.label, Some(solution.basis));
+        for candidate in &solution.candidates {
+            let mut what: Vec<Field> = vec![solution.keys.join(",").as_str().into()];
+            what.extend((!keys.is_empty()).then(|| (&Value::List(candidate.values.clone())).into()));
+            what.extend(candidate.values.iter().chain([&Value::Flag(candidate.is_answer)]).map(Field::from));
+            let what = || what.iter().cloned();
+            match &candidate.found {
+                Ok(found) => found
+                    .answers()
+                    .for_each(|each| sheet.row(what().chain(answer(Some(each))).chain([Field::default()]))),
+                Err(reason) => sheet.row(what().chain(answer(None)).chain([reason.as_str().into()])),
+            }
+        }
+    }
+    sheet.text()
+}
+
+pub fn balance(all: &[Balance]) -> String {
+    let columns =
+        [&["row", "price", "verdict", "against"][..], &ANSWER, &DIFFERENCE, &["refused", "advantage", "break_even"]]
+            .concat();
+    let crafters = || all.iter().flat_map(|balance| balance.crafters.iter().map(move |crafter| (balance, crafter)));
+    let mut sheet = Sheet::new(crafters().map(|(_, crafter)| &crafter.label), &columns);
+    for (balance, crafter) in crafters() {
+        sheet.start(&balance.title, &balance.attempt, &crafter.label, Some(crafter.basis));
+        for row in &crafter.rows {
+            let judgement = row.judgement.as_ref();
+            let against = judgement.map_or("", |judgement| &judgement.against).into();
+            let price = row.price.as_ref().map(Field::from).unwrap_or_default();
+            let what = [row.row.as_str().into(), price, word(judgement.map(|judgement| judgement.verdict)), against];
+            let is_first = |pricing: &&Pricing| {
+                balance.table.as_ref().is_some_and(|table| table.columns[0].name == pricing.column)
+            };
+            let break_even = judgement.and_then(|judgement| judgement.prices.iter().find(is_first)?.break_even);
+            let last = [judgement.and_then(|judgement| judgement.advantage).map(|over| over.value), break_even]
+                .map(Field::from);
+            match &row.measures {
+                Err(refusal) => sheet.row(
+                    what.into_iter()
+                        .chain(answer(None))
+                        .chain(difference(None))
+                        .chain([refusal.summary().as_str().into()])
+                        .chain(last),
+                ),
+                Ok(measures) => {
+                    for (index, measure) in measures.iter().enumerate() {
+                        let moved = difference(judgement.and_then(|judgement| judgement.differences.get(index)));
+                        sheet.row(
+                            what.clone()
+                                .into_iter()
+                                .chain(answer(Some(measure)))
+                                .chain(moved)
+                                .chain([Field::default()])
+                                .chain(last.clone()),
+                        );
+                    }
+                }
+            }
+        }
+    }
+    sheet.text()
+}
+
+/// The full table of best play: a row for each situation that it comes to.
+pub fn plans(all: &[Plan]) -> String {
+    let sights = all.iter().flat_map(|plan| &plan.decisions).flat_map(|choices| &choices.shown);
+    let names: IndexSet<&str> = sights.map(sight_name).collect();
+    let columns: Vec<&str> =
+        ["occasion", "decision", "choice", "visits", "gain"].into_iter().chain(names.iter().copied()).collect();
+    let mut sheet = Sheet::new(all.iter().map(|plan| &plan.label), &columns);
+    for plan in all {
+        sheet.start(&plan.title, &plan.attempt, &plan.label, Some(Basis::Exact));
+        for choices in &plan.decisions {
+            let at = |name: &&str| choices.shown.iter().position(|sight| sight_name(sight) == *name);
+            let positions: Vec<Option<usize>> = names.iter().map(at).collect();
+            for met in &choices.table {
+                let what = [choices.point.occasion.as_str().into(), (&*choices.point.decision.name).into()];
+                let numbers = [Some(met.taken.into()), Some(met.visits), Some(met.gain)]
+                    .into_iter()
+                    .chain(positions.iter().map(|at| Some(met.seen[(*at)?].into())));
+                sheet.row(what.into_iter().chain(numbers.map(Field::from)));
+            }
+        }
+    }
+    sheet.text()
+}

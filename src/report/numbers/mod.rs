@@ -1,0 +1,4 @@
+//! Numbers as people read them.
+
+pub mod figures;
+pub mod units;

@@ -1,0 +1,5 @@
+//! Renders a [`Document`](super::Document) for people, and escapes the text in it.
+
+pub mod html;
+pub mod markdown;
+pub mod terminal;
