@@ -169,7 +169,7 @@ fn beside_the_narrator() {
         let (scenario, options) = (Loader::default().text(&attempt.example()).unwrap(), Options::default());
         let [thrown, simulated, solved] = best(3, || {
             [
-                seconds(|| scenario.roll_many(THROWN, 1).unwrap()) * 1e6 / THROWN as f64,
+                seconds(|| scenario.odds_by_rolling(THROWN, 1).unwrap()) * 1e6 / THROWN as f64,
                 seconds(|| one_core.install(|| scenario.odds(&options).unwrap())) * 1e6 / options.trials as f64,
                 seconds(|| scenario.odds(&Options::exact()).unwrap()),
             ]

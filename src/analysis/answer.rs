@@ -3,7 +3,7 @@
 use super::estimate::Confidence;
 use super::{Distribution, Estimate};
 use crate::procedure::language::{Arithmetic, Combination, Statistic};
-use crate::procedure::{Better, Subject};
+use crate::procedure::{Better, Question, Subject};
 
 /// A question and its answer.
 #[derive(Debug, Clone)]
@@ -23,6 +23,20 @@ impl Answer {
     pub(super) fn of(question: String, subject: Subject, better: Option<Better>, of: Distribution) -> Self {
         let statistic = if matches!(subject, Subject::Mean { .. }) { Statistic::Mean } else { Statistic::Chance };
         Self { question, better, subject, parts: vec![(statistic, of)], combination: Combination::Part(0) }
+    }
+
+    /// The answer to a chance or a mean that is known without its distribution.
+    pub(super) fn known(question: &Question, value: f64) -> Self {
+        let (question, subject, better, statistic) =
+            (question.text.clone(), question.subject.clone(), question.better, question.parts[0].0);
+        let (parts, combination) = match statistic {
+            Statistic::Chance => {
+                let either = Distribution::new([(0, 1.0 - value), (1, value)].into_iter(), false);
+                (vec![(statistic, either)], Combination::Part(0))
+            }
+            _ => (Vec::new(), Combination::Number(value)),
+        };
+        Self { question, better, subject, parts, combination }
     }
 
     /// The answer, with a 95% interval; none if it is given a condition that never held, or divides by 0.

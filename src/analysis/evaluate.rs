@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::play::decide;
 use super::readings::{Readings, Scope};
 use super::stream::stream;
-use super::{Basis, Method, Odds, Options};
+use super::{Answer, Basis, Method, Odds, Options};
 use crate::engine::exact;
 use crate::engine::simulate::{BLOCK, Simulator};
 use crate::games::Setup;
@@ -13,7 +13,7 @@ use crate::limits;
 use crate::problem::Result;
 use crate::procedure::language::Asked;
 use crate::procedure::passes::Program;
-use crate::procedure::{Cause, Fault, Procedure, Question, SiteId};
+use crate::procedure::{Cause, Fault, Played, Procedure, Question, SiteId};
 use crate::scenario::Cell;
 
 /// Where trials are added until there are enough, the first look comes after this many.
@@ -51,14 +51,46 @@ pub fn odds_of(
         request.questions.iter().map(|asked| procedure.question(asked)).collect::<Result<_>>()?;
     let (played, _) =
         decide(&mut procedure, setup, options).map_err(|error| error.map(|problem| problem.at(cell.place())))?;
+    Ok(Odds { played, ..once_decided(cell, setup, &procedure, &questions, request, options)? })
+}
+
+/// The answer to one question, and how it was found.
+pub struct Answered {
+    pub answer: Answer,
+    pub basis: Basis,
+    pub played: Option<Played>,
+}
+
+pub fn answer(cell: &Cell, asked: &Asked, options: &Options) -> Result<Answered> {
+    let (setup, mut procedure) = cell.build().inspect_err(|_| options.advance(1.0))?;
+    let question = procedure.question(asked)?;
+    let (played, best) =
+        decide(&mut procedure, &setup, options).map_err(|error| error.map(|problem| problem.at(cell.place())))?;
+    // The search for best play has found the answer to its own aim on the way.
+    let is_the_aim = played.as_ref().is_some_and(|played| played.subject.as_ref() == Some(&question.subject));
+    if let Some(best) = best.filter(|_| is_the_aim && options.method != Method::Simulate) {
+        options.advance(1.0);
+        return Ok(Answered { answer: Answer::known(&question, best.value()), basis: Basis::Exact, played });
+    }
+    let mut odds = once_decided(cell, &setup, &procedure, &[question], Request::of(Scope::Outcomes), options)?;
+    Ok(Answered { answer: odds.answers.remove(0), basis: odds.basis, played })
+}
+
+fn once_decided(
+    cell: &Cell,
+    setup: &Setup,
+    procedure: &Procedure,
+    questions: &[Question],
+    request: Request,
+    options: &Options,
+) -> Result<Odds> {
     let stream = || stream(&cell.label, setup);
     let find = |scope| {
-        let job =
-            |questions: &[Question], scope| Job::new(&procedure, questions, scope, options).find(request, &stream);
+        let job = |questions: &[Question], scope| Job::new(procedure, questions, scope, options).find(request, &stream);
         // A question about something that no metric shows needs other dice thrown. It gets trials of its own, so that
         // asking it moves no other figure.
         let measured = (options.method == Method::Simulate && scope >= Scope::Metrics && request.enough.is_none())
-            .then(|| Readings::new(&procedure, &[], scope));
+            .then(|| Readings::new(procedure, &[], scope));
         let is_apart = |question: &Question| measured.as_ref().is_some_and(|measured| !measured.covers(question));
         let shared: Vec<Question> = questions.iter().filter(|question| !is_apart(question)).cloned().collect();
         let mut odds = job(&shared, scope)?;
@@ -84,7 +116,7 @@ pub fn odds_of(
         }
         problem.at(cell.place())
     };
-    Ok(Odds { played, ..odds.map_err(in_cell)? })
+    Ok(odds.map_err(in_cell)?)
 }
 
 fn is_too_big(odds: &Result<Odds, Fault>) -> bool {

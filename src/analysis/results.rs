@@ -8,11 +8,10 @@ use super::outline::{Asking, KEPT_VALUES};
 use super::readings::Scope;
 use super::{Answer, Difference, MetricOdds, Odds, Options, allowed, each};
 use crate::games::{Attempt, Setup};
-use crate::problem::{Place, Problem, Result};
+use crate::problem::{Place, Result};
 use crate::procedure::language::{Asked, Code};
 use crate::procedure::{Kind, Subject};
 use crate::scenario::{Cell, Label, Scenario};
-use crate::words::grouped;
 
 /// Up to this many results are compared on every metric, and more only on the main ones.
 pub const EVERY_METRIC: usize = 24;
@@ -285,10 +284,6 @@ fn comparisons(scenarios: &[Scenario], cells: &[CellOdds]) -> Vec<Comparison> {
 impl Scenario {
     /// Its odds. One with variants, characters or `[vary]` has several, and is an error here: use [`Results::find`].
     pub fn odds(&self, options: &Options) -> Result<Odds> {
-        if self.cells.len() > 1 {
-            let problem = Problem::new(format!("{} has {} results, not one", self.title, grouped(self.cells.len())));
-            return Err(problem.remedy("`Results::find` gives them all").into());
-        }
-        evaluate(&self.cells[0], Request::of(Scope::Metrics), options).map(|(_, odds)| odds)
+        evaluate(self.only_cell()?, Request::of(Scope::Metrics), options).map(|(_, odds)| odds)
     }
 }

@@ -1,7 +1,9 @@
 //! Plays attempts one at a time, with real faces on real dice.
 
-use super::Options;
 use super::play::decide;
+use super::readings::{Readings, Scope};
+use super::{Basis, Odds, Options};
+use crate::engine::Histogram;
 use crate::engine::best::Best;
 use crate::engine::exact::find_fault;
 use crate::engine::narrate::{Trial, play, seeded_dice};
@@ -9,7 +11,7 @@ use crate::limits;
 use crate::problem::{Problem, Result};
 use crate::procedure::language::Asked;
 use crate::procedure::passes::Program;
-use crate::procedure::{Kind, Outcome, Procedure};
+use crate::procedure::{Kind, Played, Procedure};
 use crate::scenario::{Cell, Scenario};
 use crate::words::{canonical, suggestion};
 
@@ -23,16 +25,17 @@ pub struct Roller<'a> {
     pub procedure: Procedure,
     /// Best play and its aim, if that makes any decision.
     pub best: Option<(Best, Asked)>,
+    played: Option<Played>,
 }
 
 impl<'a> Roller<'a> {
     pub fn new(scenario: &'a Scenario) -> Result<Self> {
         let cell = scenario.cells.iter().find(|cell| cell.build().is_ok()).unwrap_or(&scenario.cells[0]);
         let (setup, mut procedure) = cell.build()?;
-        let best = decide(&mut procedure, &setup, &Options::default())?.1.zip(setup.aim().ok());
+        let (played, best) = decide(&mut procedure, &setup, &Options::default())?;
         find_fault(&Program::new(&procedure, &[]).optimised())
             .map_err(|fault| procedure.explain(&fault).at(cell.place()))?;
-        Ok(Self { scenario, cell, procedure, best })
+        Ok(Self { scenario, cell, procedure, best: best.zip(setup.aim().ok()), played })
     }
 
     /// `throw` is given a die's sides and gives its face.
@@ -74,14 +77,27 @@ pub fn fresh_seed() -> u64 {
 }
 
 impl Scenario {
-    /// Plays so many attempts as [`Self::roll`] does, on one core, and counts each outcome. It throws every die, so it is
-    /// a slow and independent check on the odds.
-    pub fn roll_many(&self, attempts: u64, seed: u64) -> Result<Vec<(Outcome, u64)>> {
-        let (roller, mut dice) = (Roller::new(self)?, seeded_dice(seed));
-        let mut counts: Vec<_> = roller.procedure.outcomes.iter().map(|outcome| (outcome.clone(), 0)).collect();
-        for _ in 0..attempts {
-            counts[roller.play(&mut dice, false)?.outcome()].1 += 1;
+    /// Its odds from so many attempts played as [`Self::roll`] does, on one core. Every die is thrown, so this is a slow
+    /// and independent check on [`Self::odds`].
+    pub fn odds_by_rolling(&self, trials: u64, seed: u64) -> Result<Odds> {
+        self.only_cell()?;
+        let (roller, mut dice, trials) = (Roller::new(self)?, seeded_dice(seed), trials.max(1));
+        let (procedure, explain) = (&roller.procedure, |fault| roller.procedure.explain(&fault));
+        let readings = Readings::new(procedure, &[], Scope::Metrics);
+        let mut histograms = vec![Histogram::default(); readings.measures.len()];
+        for _ in 0..trials {
+            let trial = roller.play(&mut dice, false)?;
+            for (histogram, measure) in histograms.iter_mut().zip(&readings.measures) {
+                let [value, by] = measure.expressions().map(|expr| expr.eval(&trial.values).map_err(explain));
+                histogram.add(value?, by?, 1.0);
+            }
         }
-        Ok(counts)
+        let joints: Vec<_> =
+            histograms.into_iter().map(Histogram::finish).collect::<Result<_, _>>().map_err(explain)?;
+        let program = Program::new(procedure, &readings.measures).optimised();
+        Ok(Odds {
+            played: roller.played.clone(),
+            ..readings.odds(&program, Basis::Simulated { trials, seed }, &joints, 0)
+        })
     }
 }

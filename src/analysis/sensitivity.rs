@@ -1,8 +1,7 @@
 //! What should I spend? The effect on one question of each small change to a cell.
 
 use super::estimate::Confidence;
-use super::evaluate::{Request, evaluate};
-use super::readings::Scope;
+use super::evaluate::{Answered, answer};
 use super::{Answer, Basis, Difference, Options, allowed, each};
 use crate::games::{Field, Group, SERIES, Setup, Shape, Tables, Value, Values};
 use crate::problem::Result;
@@ -167,29 +166,27 @@ fn of_cell(scenario: &Scenario, cell: &Cell, question: Option<&Asked>, options: 
     let setup = cell.setup()?;
     let usual = setup.aim()?;
     let question = question.unwrap_or(&usual);
-    let request = Request { questions: std::slice::from_ref(question), ..Request::of(Scope::Outcomes) };
     let candidates = candidates(&setup);
     options.expect(candidates.len() + 1);
-    let (_, mut odds) = evaluate(cell, request, options)?;
+    let Answered { answer: base, mut basis, played } = answer(cell, question, options)?;
     // A change that makes a user's rule fault is reported beside the rest, like one that the game refuses.
     let tried =
-        each(&candidates, |(key, _, neighbour)| Ok(evaluate(&cell.with(key, &neighbour.whole), request, options)))?;
+        each(&candidates, |(key, _, neighbour)| Ok(answer(&cell.with(key, &neighbour.whole), question, options)))?;
 
     let confidence = Confidence::for_all(tried.iter().flatten().count());
-    let played = Played::among([&odds.played].into_iter().chain(tried.iter().flatten().map(|(_, odds)| &odds.played)));
-    let (base, mut basis) = (odds.answers.remove(0), odds.basis);
+    let played = Played::among([&played].into_iter().chain(tried.iter().flatten().map(|found| &found.played)));
     let (mut changes, mut refused) = (Vec::new(), Vec::new());
     for ((key, group, Neighbour { entry, part, is_die, from, to, .. }), result) in candidates.into_iter().zip(tried) {
         let key = Setting { key, entry, part, is_die };
         match result {
-            Ok((_, mut odds)) => {
-                basis = basis.with(odds.basis);
+            Ok(found) => {
+                basis = basis.with(found.basis);
                 changes.push(Change {
                     key,
                     group,
                     from,
                     to,
-                    difference: Difference::between(odds.answers.remove(0), &base, confidence),
+                    difference: Difference::between(found.answer, &base, confidence),
                 });
             }
             Err(error) => refused.push((key, to, error.summary())),

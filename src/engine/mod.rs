@@ -25,14 +25,14 @@ pub type Joint = Vec<Weighted>;
 
 /// A [`Joint`] in the making.
 #[derive(Debug, Clone, Default)]
-struct Histogram(HashMap<(i32, i32), f64>);
+pub struct Histogram(HashMap<(i32, i32), f64>);
 
 impl Histogram {
-    fn add(&mut self, value: i32, by: i32, weight: f64) {
+    pub fn add(&mut self, value: i32, by: i32, weight: f64) {
         *self.0.entry((value, by)).or_default() += weight;
     }
 
-    fn finish(self) -> Result<Joint, Fault> {
+    pub fn finish(self) -> Result<Joint, Fault> {
         if self.0.len() > limits::DISTINCT_VALUES {
             return Err(Cause::TooManyValues.at(SiteId::BUILT_IN));
         }

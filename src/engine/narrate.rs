@@ -50,7 +50,7 @@ pub fn seeded_dice(seed: u64) -> impl FnMut(i32) -> i32 {
 
 /// A finished trial.
 pub struct Trial<'a> {
-    values: Vec<i32>,
+    pub values: Vec<i32>,
     /// Empty unless it was recorded.
     pub events: Vec<Event<'a>>,
     pub operations: u64,

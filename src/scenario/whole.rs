@@ -9,7 +9,8 @@ use super::sweep::too_many_cells;
 use super::{Cell, Terms};
 use crate::games::{Attempt, Fallback, Value};
 use crate::limits;
-use crate::problem::{Place, Result};
+use crate::problem::{Place, Problem, Result};
+use crate::words::grouped;
 
 /// A crafting attempt with its inputs and rules, loaded and checked. A sweep has many cells.
 #[derive(Debug, Clone)]
@@ -47,6 +48,14 @@ impl Scenario {
     /// The name of its attempt, such as `shadowrun/preparation`.
     pub fn attempt(&self) -> &str {
         &self.attempt.name
+    }
+
+    pub(crate) fn only_cell(&self) -> Result<&Cell> {
+        let [only] = &self.cells[..] else {
+            let problem = Problem::new(format!("{} has {} results, not one", self.title, grouped(self.cells.len())));
+            return Err(problem.remedy("`Results::find` gives them all").into());
+        };
+        Ok(only)
     }
 
     /// Whether it is only a game, which waits for a scenario to give it inputs.

@@ -149,6 +149,17 @@ fn a_tie_is_never_settled_by_going_round_for_ever() {
 }
 
 #[test]
+fn sensitivity_under_best_play_starts_from_the_figure_that_the_solver_gives() {
+    for series in ["", "[series]\nattempts = 2"] {
+        let text = format!("attempt = 'asmythe/imbue'\ninputs = {{ skill_die = 4, bennies = 1 }}\n{series}");
+        let (base, odds) =
+            (load(&text).sensitivity(None, &craftodds::Options::exact()).unwrap().remove(0).base, exact(&text));
+        let expected = odds.metric("successes").map_or(odds.success(), |made| made.all.mean().unwrap());
+        assert_close(base.estimate().unwrap().value, expected.value, 1e-12);
+    }
+}
+
+#[test]
 fn where_every_play_succeeds_points_go_on_saving_time() {
     let device = |play: &str| {
         exact(&format!(

@@ -1,36 +1,15 @@
 //! `roll`, and real faces as the independent check on the tables.
 
-use std::collections::HashMap;
-
 use crate::support::*;
 
 #[test]
 fn many_narrated_trials_of_every_case_agree_with_the_exact_odds() {
-    const TRIALS: u64 = 2_500;
     let cases = files_in(&in_project("tests/cases")).into_iter().filter(|(name, _)| name.ends_with(".toml"));
     let dice =
         ("dice".to_owned(), custom("a = 4d6!kh2; b, c = count(3d6ro1 >= 5, double 6); e = 3d8r<3kl2").into_bytes());
     for (name, bytes) in cases.chain([dice]) {
         let text = String::from_utf8(bytes).unwrap();
-        let (scenario, odds) = (load(&text), exact(&text));
-        let mut seen: HashMap<(String, i32), f64> = HashMap::new();
-        for story in (0..TRIALS).map(|seed| scenario.roll(seed).unwrap()) {
-            let metrics = story.metrics.iter().map(|(metric, value)| (metric.name.to_string(), *value));
-            metrics
-                .chain([(format!("end {}", story.outcome.name), 0)])
-                .for_each(|key| *seen.entry(key).or_default() += 1.0);
-        }
-        let count = |name: String, value| seen.get(&(name, value)).copied().unwrap_or(0.0);
-        assert_fits(
-            &name,
-            odds.outcomes.iter().map(|each| (count(format!("end {}", each.outcome.name), 0), each.chance.value)),
-            TRIALS as f64,
-        );
-        for each in &odds.metrics {
-            let pairs =
-                each.all.chances().map(|(value, chance)| (count(each.metric.name.to_string(), value), chance.value));
-            assert_fits(&format!("{} of {name}", each.metric.name), pairs, TRIALS as f64);
-        }
+        assert_simulation_fits(&name, &load(&text).odds_by_rolling(10_000, 1).unwrap(), &exact(&text));
     }
 }
 

@@ -10,6 +10,7 @@ use super::station::Station;
 use crate::dice::NEGLIGIBLE;
 use crate::engine::exact::Solver;
 use crate::engine::exact::plan::{ENDED, LEFT, Phase, Plan};
+use crate::engine::simulate::widely;
 use crate::limits;
 use crate::procedure::passes::Program;
 use crate::procedure::{AIMS, Aims, Cause, Draw, Fault, SiteId};
@@ -24,6 +25,9 @@ const UNSEEN: f64 = 1e-16;
 /// that it has met with more than this chance. It first looks after so many states.
 const OUT_OF_REACH: f64 = 1e-14;
 const FIRST_LOOK: u32 = 200_000;
+
+/// The most rounds that a loop is explored for while what follows it waits, since it may have no end.
+const ROUNDS_AHEAD: u32 = 64;
 
 /// A table's columns, and where its chances are in the graph.
 struct Rows {
@@ -45,7 +49,11 @@ struct Explorer<'a> {
     /// By station, and then by a draw's arguments.
     tables: Vec<HashMap<Vec<i32>, Rc<Rows>>>,
     values: Vec<i32>,
+    /// For each lane in use, the key of the state that it comes from.
+    lanes_of: Vec<u64>,
     keys: Vec<u64>,
+    /// By station, the states that have been explored.
+    done: Vec<usize>,
 }
 
 fn flattened<'a>(phases: &'a [Phase], all: &mut Vec<&'a Phase>) {
@@ -77,23 +85,19 @@ pub fn explore(
         tables: plan.stations.iter().map(|_| HashMap::default()).collect(),
         values: vec![0; program.variables],
         keys: Vec::new(),
+        lanes_of: Vec::new(),
+        done: vec![0; plan.stations.len()],
     };
     explorer.add_way(0, 1, Graph::CERTAIN);
     explorer.flush(0, false)?;
-    let (mut phases, mut done, mut next_look) = (Vec::new(), vec![0; plan.stations.len()], FIRST_LOOK);
-    flattened(&plan.phases, &mut phases);
+    let mut next_look = FIRST_LOOK;
     loop {
-        for phase in &phases {
-            let (Phase::Draw { station, .. } | Phase::Choice { station, .. } | Phase::Loop { station, .. }) = **phase;
-            let met = explorer.stations[station].states.len();
-            explorer.expand(phase, std::mem::replace(&mut done[station], met)..met, go_on)?;
-        }
+        explorer.sweep(&plan.phases, true, go_on)?;
         for station in [ENDED, LEFT] {
-            let met = explorer.stations[station].states.len();
-            (std::mem::replace(&mut done[station], met)..met).try_for_each(|state| explorer.end(station, state))?;
+            explorer.waiting(station).try_for_each(|state| explorer.end(station, state))?;
         }
-        let Explorer { graph, stations, .. } = &explorer;
-        if stations.iter().zip(&done).all(|(station, done)| station.states.len() == *done) {
+        let Explorer { graph, stations, done, .. } = &explorer;
+        if stations.iter().zip(done).all(|(station, done)| station.states.len() == *done) {
             break;
         } else if graph.len() >= next_look {
             next_look = graph.len() * 4;
@@ -102,6 +106,8 @@ pub fn explore(
             }
         }
     }
+    let mut phases = Vec::new();
+    flattened(&plan.phases, &mut phases);
     for phase in phases {
         if let Phase::Choice { station, choice, .. } = phase {
             explorer.stations[*station].choice = Some(choice.clone());
@@ -111,6 +117,31 @@ pub fn explore(
 }
 
 impl Explorer<'_> {
+    /// The states of a station that have not been explored, and now are to be.
+    fn waiting(&mut self, station: usize) -> std::ops::Range<usize> {
+        let met = self.stations[station].states.len();
+        std::mem::replace(&mut self.done[station], met)..met
+    }
+
+    /// Explores every state that is waiting. With `runs_ahead`, a plain loop gets many rounds before what follows it
+    /// gets any, so that the order of exploring is often one in which values can be worked back.
+    fn sweep(&mut self, phases: &[Phase], runs_ahead: bool, go_on: &dyn Fn() -> bool) -> Result<(), Fault> {
+        for phase in phases {
+            let (Phase::Draw { station, .. } | Phase::Choice { station, .. } | Phase::Loop { station, .. }) = *phase;
+            for _ in 0..ROUNDS_AHEAD {
+                let states = self.waiting(station);
+                self.expand(phase, states, go_on)?;
+                let Phase::Loop { rounds, .. } = phase else { break };
+                self.sweep(&rounds.phases, false, go_on)?;
+                let is_plain = rounds.phases.iter().all(|inner| !matches!(inner, Phase::Loop { .. }));
+                if !runs_ahead || !is_plain || self.graph.len() >= FIRST_LOOK {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn add_way(&mut self, node: u32, rows: usize, chances: u32) {
         self.pending.push(Way { node, rows: rows as u32, chances });
         self.lanes.count += rows;
@@ -145,28 +176,40 @@ impl Explorer<'_> {
             Phase::Choice { station, choice, resume } => (*station, *resume, std::slice::from_ref(&choice.into)),
             Phase::Loop { station, resume, .. } => (*station, *resume, &[][..]),
         };
-        let kept: Vec<_> =
-            self.stations[station].axes.iter().map(|axis| axis.var).filter(|var| !set.contains(var)).collect();
-        let mut arguments = Vec::new();
+        let terms = match phase {
+            Phase::Draw { draw, .. } => &draw.arguments[..],
+            _ => &[],
+        };
+        let mut read = Vec::new();
+        terms.iter().for_each(|term| term.each_var(&mut |var| read.push(var)));
+        // The last rows are known by the part of a key that the dice depend on. A flush may lay the keys out anew.
+        let (mut first, mut known, mut mask) = (states.start, None::<(u64, Rc<Rows>)>, 0);
         for state in states.clone() {
-            if self.lanes.count == 0 {
-                kept.iter().chain(set).for_each(|var| self.lanes.columns[var.index()].clear());
+            if state == first {
+                set.iter().for_each(|var| self.lanes.columns[var.index()].clear());
+                let axes = self.stations[station].axes.iter().filter(|axis| read.contains(&axis.var));
+                (known, mask) = (None, axes.fold(0, |mask, axis| mask | axis.mask()));
+                self.lanes_of.clear();
             }
             let (key, node) = self.stations[station].states[state];
-            self.stations[station].load(key, &mut self.values);
             match phase {
                 Phase::Draw { draw, .. } => {
-                    arguments.clear();
-                    for argument in &draw.arguments {
-                        arguments.push(argument.eval(&self.values)?);
-                    }
-                    let rows = self.rows(station, draw, &arguments)?;
+                    let (_, rows) = match &mut known {
+                        Some(known) if known.0 == key & mask => known,
+                        other => {
+                            self.stations[station].load(key, &mut self.values);
+                            let arguments: Result<Vec<i32>, _> =
+                                terms.iter().map(|term| term.eval(&self.values)).collect();
+                            other.insert((key & mask, self.rows(station, draw, &arguments?)?))
+                        }
+                    };
                     set.iter()
                         .zip(&rows.columns)
                         .for_each(|(var, column)| self.lanes.columns[var.index()].extend_from_slice(column));
                     self.add_way(node, rows.count, rows.chances);
                 }
                 Phase::Choice { choice, .. } => {
+                    self.stations[station].load(key, &mut self.values);
                     let (low, high) = (choice.terms[0].eval(&self.values)?, choice.terms[1].eval(&self.values)?);
                     if high.abs_diff(low) >= limits::OPTIONS {
                         return Err(Cause::TooBig.at(SiteId::BUILT_IN));
@@ -176,9 +219,17 @@ impl Explorer<'_> {
                 }
                 Phase::Loop { .. } => self.add_way(node, 1, Graph::CERTAIN),
             }
-            kept.iter()
-                .for_each(|var| self.lanes.columns[var.index()].resize(self.lanes.count, self.values[var.index()]));
+            self.lanes_of.resize(self.lanes.count, key);
             if self.lanes.count >= BATCH || state + 1 == states.end {
+                first = state + 1;
+                for &axis in self.stations[station].axes.iter().filter(|axis| !set.contains(&axis.var)) {
+                    let column = &mut self.lanes.columns[axis.var.index()];
+                    column.resize(self.lanes.count, 0);
+                    widely(
+                        #[inline(always)]
+                        || column.iter_mut().zip(&self.lanes_of).for_each(|(value, &key)| *value = axis.value(key)),
+                    );
+                }
                 self.flush(resume, matches!(phase, Phase::Choice { .. }))?;
                 if self.graph.len() > limits::PLAY_STATES || self.graph.targets.len() > limits::PLAY_TRANSITIONS {
                     return Err(Cause::TooBig.at(SiteId::BUILT_IN));

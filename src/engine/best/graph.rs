@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::engine::simulate::widely;
 use crate::limits;
 use crate::procedure::{AIMS, Cause, Fault, SiteId};
 
@@ -37,6 +38,8 @@ pub struct Graph {
     /// Each node's ways. One that has not been explored has none.
     nodes: Vec<Range<u32>>,
     ways: Vec<Stored>,
+    /// The nodes that have ways, in the order that they got them.
+    explored: Vec<u32>,
     pub targets: Vec<u32>,
     chances: Vec<f64>,
     gains: Vec<Merit>,
@@ -48,14 +51,15 @@ pub struct Order {
     cycles: Vec<Range<usize>>,
 }
 
+#[inline(always)]
 fn is_better(one: &Merit, other: &Merit) -> bool {
-    let differs = |&aim: &usize| (one[aim] - other[aim]).abs() > TIES[aim] * other[aim].abs().max(1.0);
-    (0..AIMS).find(differs).is_some_and(|aim| one[aim] > other[aim])
-}
-
-/// The first of the best options, and its merit.
-pub fn best_of(options: impl Iterator<Item = Merit>) -> Option<(usize, Merit)> {
-    options.enumerate().reduce(|best, next| if is_better(&next.1, &best.1) { next } else { best })
+    let (mut ahead, mut behind) = (0u32, 0u32);
+    for aim in 0..AIMS {
+        let (lead, tie) = (one[aim] - other[aim], TIES[aim] * other[aim].abs().max(1.0));
+        (ahead, behind) = (ahead << 1 | u32::from(lead > tie), behind << 1 | u32::from(lead < -tie));
+    }
+    // The first aim on which they differ is the highest bit.
+    ahead > behind
 }
 
 impl Graph {
@@ -67,6 +71,7 @@ impl Graph {
         let mut graph = Self {
             nodes: Vec::new(),
             ways: Vec::new(),
+            explored: Vec::new(),
             targets: Vec::new(),
             chances: vec![1.0],
             gains: vec![Merit::default()],
@@ -93,11 +98,17 @@ impl Graph {
     }
 
     /// Adds a node's next way, whose targets start at `first`.
+    #[inline]
     pub fn add(&mut self, way: Way, first: usize, gain: Merit) {
-        let is_it = |at: &usize| self.gains[*at] == gain;
-        let known = [0].into_iter().chain((0..self.gains.len()).rev().take(4)).find(is_it);
-        self.gains.extend(known.is_none().then_some(gain));
+        let (last, is_it) = (self.gains.len() - 1, |at: &usize| self.gains[*at] == gain);
+        let known = [last, 0, last.saturating_sub(1), last.saturating_sub(2)].into_iter().find(is_it);
+        if known.is_none() {
+            self.gains.push(gain);
+        }
         let (ways, next) = (&mut self.nodes[way.node as usize], self.ways.len() as u32);
+        if ways.end == 0 {
+            self.explored.push(way.node);
+        }
         *ways = if ways.end == 0 { next } else { ways.start }..next + 1;
         self.ways.push(Stored {
             first: first as u32,
@@ -133,9 +144,12 @@ impl Graph {
     #[inline(always)]
     fn merit(&self, way: &Stored, gain: Merit, values: &[Merit]) -> Merit {
         let rows = self.targets[way.first as usize..].iter().zip(self.chances(way.chances, way.rows));
-        rows.fold(gain, |sum, (&target, chance)| {
-            std::array::from_fn(|aim| sum[aim] + chance * values[target as usize][aim])
-        })
+        let mut sum = gain;
+        for (&target, chance) in rows {
+            let value = &values[target as usize];
+            (0..AIMS).for_each(|aim| sum[aim] += chance * value[aim]);
+        }
+        sum
     }
 
     /// The merit of each of a node's options.
@@ -143,8 +157,25 @@ impl Graph {
         self.ways(node).iter().map(|way| self.merit(way, self.gains[way.gain as usize], values))
     }
 
-    /// Tarjan's search for strongly connected components, without recursion.
     pub fn order(&self) -> Order {
+        self.as_explored().unwrap_or_else(|| self.components())
+    }
+
+    /// The reverse of the order that they were explored in, if no way leads back to an earlier one, as when days are counted.
+    fn as_explored(&self) -> Option<Order> {
+        let mut is_past = vec![false; self.nodes.len()];
+        for &node in &self.explored {
+            is_past[node as usize] = true;
+            if self.targets[self.span(node)].iter().fold(false, |any, &target| any | is_past[target as usize]) {
+                return None;
+            }
+        }
+        let unexplored = (0..self.len()).filter(|&node| !is_past[node as usize]);
+        Some(Order { nodes: unexplored.chain(self.explored.iter().rev().copied()).collect(), cycles: Vec::new() })
+    }
+
+    /// Tarjan's search for strongly connected components, without recursion.
+    fn components(&self) -> Order {
         const PLACED: u32 = u32::MAX;
         let mut order = Order { nodes: Vec::with_capacity(self.nodes.len()), cycles: Vec::new() };
         // By node: 0 until it is met, and then the earliest rank that it is known to lead back to.
@@ -188,7 +219,8 @@ impl Graph {
     }
 
     /// Each node's value, given how it follows from those of the nodes that it leads to.
-    fn settle(&self, order: &Order, value: impl Fn(u32, &[Merit]) -> Merit) -> Result<Vec<Merit>, Fault> {
+    #[inline(always)]
+    fn settle(&self, order: &Order, mut value: impl FnMut(u32, &[Merit]) -> Merit) -> Result<Vec<Merit>, Fault> {
         let (mut values, mut done, mut work) = (vec![Merit::default(); self.nodes.len()], 0, 0);
         for cycle in order.cycles.iter().chain([&(order.nodes.len()..order.nodes.len())]) {
             for &node in &order.nodes[std::mem::replace(&mut done, cycle.end)..cycle.start] {
@@ -221,12 +253,30 @@ impl Graph {
         Ok(values)
     }
 
-    /// Each node's merit under best play.
-    pub fn values(&self, order: &Order) -> Result<Vec<Merit>, Fault> {
-        self.settle(order, |node, values| match self.ways(node) {
-            [only] => self.merit(only, self.gains[only.gain as usize], values),
-            _ => best_of(self.merits(node, values)).unwrap_or_default().1,
-        })
+    /// Each node's merit under best play, and the first of the options that have it.
+    pub fn values(&self, order: &Order) -> Result<(Vec<Merit>, Vec<u32>), Fault> {
+        let mut chosen = vec![0; self.nodes.len()];
+        let values = widely(
+            #[inline(always)]
+            || {
+                self.settle(
+                    order,
+                    #[inline(always)]
+                    |node, values| {
+                        let mut best = (0, Merit::default());
+                        for (option, way) in (0..).zip(self.ways(node)) {
+                            let merit = self.merit(way, self.gains[way.gain as usize], values);
+                            if option == 0 || is_better(&merit, &best.1) {
+                                best = (option, merit);
+                            }
+                        }
+                        chosen[node as usize] = best.0;
+                        best.1
+                    },
+                )
+            },
+        );
+        Ok((values?, chosen))
     }
 
     /// The greatest chance that any play has of coming to a node that has not been explored.

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::graph::{Graph, Merit, Order, best_of};
+use super::graph::{Graph, Merit, Order};
 use super::station::{Axis, Station};
 use crate::procedure::passes::{Range, within};
 use crate::procedure::{Aims, Choice, Expr, Fault, Listed, Op, Var};
@@ -19,6 +19,8 @@ pub struct Best {
     stations: Vec<(Station, Choice)>,
     order: Order,
     values: Vec<Merit>,
+    /// By node, the best option.
+    chosen: Vec<u32>,
     sign: f64,
     so_far: Expr,
     kept_within: Vec<Range>,
@@ -42,8 +44,10 @@ impl Best {
             .filter_map(|mut station| station.choice.take().map(|choice| (station, choice)))
             .collect();
         let order = graph.order();
+        let (values, chosen) = graph.values(&order)?;
         Ok(Self {
-            values: graph.values(&order)?,
+            values,
+            chosen,
             graph,
             stations,
             order,
@@ -59,11 +63,7 @@ impl Best {
     }
 
     fn chosen(&self, node: u32) -> usize {
-        if self.graph.options(node) > 1 {
-            best_of(self.graph.merits(node, &self.values)).unwrap_or_default().0
-        } else {
-            0
-        }
+        self.chosen[node as usize] as usize
     }
 
     fn at(&self, point: usize) -> Option<&(Station, Choice)> {
@@ -80,23 +80,23 @@ impl Best {
 
     /// By point, the option that is wanted, as it follows from the variables.
     pub fn tables(&self) -> HashMap<usize, Expr> {
-        // By node, one more than the option that is taken, if best play comes to it.
-        let (mut taken, mut waiting) = (vec![0; self.graph.len() as usize], vec![0]);
+        let (mut is_reached, mut waiting) = (vec![false; self.graph.len() as usize], vec![0]);
+        is_reached[0] = true;
         while let Some(node) = waiting.pop() {
-            if taken[node as usize] == 0 && self.graph.options(node) > 0 {
-                let option = self.chosen(node);
-                taken[node as usize] = option as i32 + 1;
-                waiting.extend(
-                    self.graph.onward(node, option).map(|(next, _)| next).filter(|&next| taken[next as usize] == 0),
-                );
+            if self.graph.options(node) > 0 {
+                for (next, _) in self.graph.onward(node, self.chosen(node)) {
+                    if !std::mem::replace(&mut is_reached[next as usize], true) {
+                        waiting.push(next);
+                    }
+                }
             }
         }
         let table = |(station, choice): &(Station, Choice)| {
             let rows = station
                 .states
                 .iter()
-                .map(|&(key, node)| (key, taken[node as usize] - 1))
-                .filter(|(_, option)| *option >= 0);
+                .filter(|&&(_, node)| is_reached[node as usize] && self.graph.options(node) > 0)
+                .map(|&(key, node)| (key, self.chosen(node) as i32));
             (choice.point, choice.terms[0].clone() + looked_up(&station.axes, &self.kept_within, rows.collect()))
         };
         self.stations.iter().map(table).collect()

@@ -196,7 +196,8 @@ fn lines(procedure: &Procedure, best: Option<&(Best, Asked)>, trial: &Trial) -> 
 
 impl Story {
     pub(crate) fn of(roller: &Roller, seed: u64) -> Result<Self> {
-        let (Roller { scenario, cell, procedure, best }, trial) = (roller, roller.play(&mut seeded_dice(seed), true)?);
+        let (Roller { scenario, cell, procedure, best, .. }, trial) =
+            (roller, roller.play(&mut seeded_dice(seed), true)?);
         Ok(Self {
             title: scenario.title.clone(),
             label: cell.label.clone(),
