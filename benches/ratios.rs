@@ -137,22 +137,26 @@ fn beside_first_release() {
         ("`balance` of five triggers for three crafters", "balance five-triggers.toml", 20),
         (
             "`check` of the hair trigger, 50 attempts",
-            "check ../../scenarios/homebrew/hair-trigger.toml series.attempts=50 series.rest_every=2",
+            "check ../../tests/released/0.1.0/scenarios/homebrew/hair-trigger.toml series.attempts=50 series.rest_every=2",
             1,
         ),
         (
             "`sensitivity` of 30 Exalted swords",
-            "sensitivity ../../scenarios/exalted/sword.toml series.attempts=30 --ask mean(days)",
+            "sensitivity ../../tests/released/0.1.0/scenarios/exalted/sword.toml series.attempts=30 --ask mean(days)",
             1,
         ),
         ("Exact weeks and cost of a long d20 craft", "run long-craft.toml --exact", 3),
         (
             "Exact, 50 Mythmaster staves, which 0.1.0 refuses",
-            "run ../../scenarios/mythmaster/staff.toml series.attempts=50 --exact",
+            "run ../../tests/released/0.1.0/scenarios/mythmaster/staff.toml series.attempts=50 --exact",
             1,
         ),
     ] {
-        let theirs = || command_of(first.as_ref(), arguments).output().unwrap();
+        let theirs = || {
+            let output = command_of(first.as_ref(), arguments).output().unwrap();
+            let complaint = String::from_utf8_lossy(&output.stderr);
+            assert!(output.status.success() || complaint.contains("transitions"), "{complaint}");
+        };
         row(what, "0.1.0", best(rounds, || [seconds(|| craftodds(arguments)), seconds(theirs)]));
     }
 }

@@ -18,11 +18,20 @@ pub struct Answer {
     pub(super) combination: Combination,
 }
 
+/// One part of an answer, which holds no more of a wide distribution than its figure needs.
+pub(super) fn part(statistic: Statistic, mut of: Distribution) -> (Statistic, Distribution) {
+    const NARROW: usize = 100;
+    if of.size() > NARROW {
+        of.outline(if let Statistic::Percentile(share) = &statistic { std::slice::from_ref(share) } else { &[] });
+    }
+    (statistic, of)
+}
+
 impl Answer {
     /// The answer to a question of one part.
     pub(super) fn of(question: String, subject: Subject, better: Option<Better>, of: Distribution) -> Self {
         let statistic = if matches!(subject, Subject::Mean { .. }) { Statistic::Mean } else { Statistic::Chance };
-        Self { question, better, subject, parts: vec![(statistic, of)], combination: Combination::Part(0) }
+        Self { question, better, subject, parts: vec![part(statistic, of)], combination: Combination::Part(0) }
     }
 
     /// The answer to a chance or a mean that is known without its distribution.

@@ -4,7 +4,7 @@
 use super::evaluate::{Request, evaluate};
 use super::readings::Scope;
 use super::{Distribution, Odds, Options};
-use crate::procedure::language::{Asked, Statistic};
+use crate::procedure::language::Asked;
 use crate::scenario::Cell;
 
 /// The values that all the cells of some results may hold between them.
@@ -35,18 +35,13 @@ impl Asking {
 }
 
 impl Odds {
-    /// How many values its distributions have.
+    /// How many values its metrics have.
     pub(super) fn size(&self) -> usize {
-        let metrics = self.metrics.iter().flat_map(|each| each.given_success.iter().chain([&each.all]));
-        let answers = self.answers.iter().flat_map(|answer| &answer.parts).map(|(_, of)| of);
-        metrics.chain(answers).map(Distribution::size).sum()
+        self.metrics.iter().flat_map(|each| each.given_success.iter().chain([&each.all])).map(Distribution::size).sum()
     }
 
     pub(super) fn outline(&mut self) {
         let metrics = self.metrics.iter_mut().flat_map(|each| each.given_success.iter_mut().chain([&mut each.all]));
         metrics.for_each(|of| of.outline(&PERCENTILES));
-        for (statistic, of) in self.answers.iter_mut().flat_map(|answer| &mut answer.parts) {
-            of.outline(if let Statistic::Percentile(share) = statistic { std::slice::from_ref(share) } else { &[] });
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! What to measure in a procedure, and how an engine's findings are read back as odds.
 
+use super::answer::part;
 use super::distribution::Unseen;
 use super::{Answer, Basis, Bin, Distribution, MetricOdds, Odds, OutcomeOdds, Pairs};
 use crate::engine::{Joint, Weighted};
@@ -88,7 +89,7 @@ impl<'a> Readings<'a> {
             question: question.text.clone(),
             better: question.better,
             subject: question.subject.clone(),
-            parts: parts.iter().map(|&(statistic, slot)| (statistic, distribution(slot, true))).collect(),
+            parts: parts.iter().map(|&(statistic, slot)| part(statistic, distribution(slot, true))).collect(),
             combination: question.combination.clone(),
         };
 
@@ -106,6 +107,7 @@ impl<'a> Readings<'a> {
                 outcomes.push(OutcomeOdds { outcome: outcome.clone(), chance, is_possible });
             }
         }
+        outcomes.shrink_to_fit();
         Odds {
             basis,
             played: None,

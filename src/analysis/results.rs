@@ -198,7 +198,9 @@ impl Results {
                 let first = firsts.iter().find(|first| first.subject == answer.subject)?;
                 Some(Difference::between(answer, first, confidence))
             };
-            (*index, figures(odds).into_iter().filter_map(against).collect())
+            let mut differences: Vec<Difference> = figures(odds).into_iter().filter_map(against).collect();
+            differences.shrink_to_fit();
+            (*index, differences)
         };
         let reference = Some(*reference);
         for (index, differences) in others.iter().map(differ).collect::<Vec<_>>() {

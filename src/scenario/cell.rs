@@ -50,7 +50,8 @@ impl fmt::Display for Label {
 pub struct Cell {
     pub label: Label,
     pub(super) settings: Arc<Settings>,
-    pub(super) changes: Vec<(Key, Node)>,
+    /// Each is shared by all the cells of a sweep that have it.
+    pub(super) changes: Vec<Arc<(Key, Node)>>,
 }
 
 /// Where a key of `[inputs]` or `[rulings]` belongs, if not where it is.
@@ -118,13 +119,14 @@ impl Cell {
             || section(&self.settings.sections, "tables")
                 .values()
                 .any(|table| !matches!(&table.value.item, Item::Table(rows) if rows.is_empty()))
-            || self.changes.iter().any(|(key, _)| key.path()[0] == "tables")
+            || self.changes.iter().any(|change| change.0.path()[0] == "tables")
     }
 
     /// The same cell with one setting changed.
     pub fn with(&self, key: &Key, value: &Value) -> Self {
         let mut cell = self.clone();
-        cell.changes.push((key.clone(), Node::of(value, &Place::whole("the values tried", format!("{key}={value}")))));
+        let node = Node::of(value, &Place::whole("the values tried", format!("{key}={value}")));
+        cell.changes.push(Arc::new((key.clone(), node)));
         cell
     }
 
@@ -145,7 +147,10 @@ impl Cell {
 
     pub(super) fn sections(&self) -> Map {
         let mut sections = self.settings.sections.clone();
-        self.changes.iter().for_each(|(key, value)| merge_sections(&mut sections, &key.holding(value.clone())));
+        self.changes
+            .iter()
+            .map(Arc::as_ref)
+            .for_each(|(key, value)| merge_sections(&mut sections, &key.holding(value.clone())));
         sections
     }
 

@@ -81,15 +81,15 @@ pub fn add_cells(settings: Settings, label: &Label, cells: &mut Vec<Cell>) -> Re
         let mut labels = foldhash::HashSet::default();
         for node in spread(&settings.attempt, key, node)? {
             let value = self::label(key, &node)?;
-            values.extend(labels.insert(value.to_string()).then_some((value, node)));
+            values.extend(labels.insert(value.to_string()).then(|| (value, Arc::new((key.clone(), node)))));
         }
         if cells.len() + grid.len() * values.len() > limits::CELLS {
             return Err(too_many_cells(&node.place).into());
         }
-        let with = |cell: &Cell, (value, node): &(Value, Node)| {
+        let with = |cell: &Cell, (value, change): &(Value, Arc<_>)| {
             let mut cell = cell.clone();
             cell.label.varied.push((key.to_string(), value.clone()));
-            cell.changes.push((key.clone(), node.clone()));
+            cell.changes.push(Arc::clone(change));
             cell
         };
         grid = grid.iter().flat_map(|cell| values.iter().map(move |value| with(cell, value))).collect();

@@ -14,6 +14,9 @@ pub const SMALL_SWEEP: usize = 24;
 /// Up to this many results have their distributions and differences side by side.
 const FEW: usize = 6;
 
+/// The most results whose differences are listed, which is more than the live page can have.
+const MOST_DIFFERENCES: usize = 1_000;
+
 /// What a chart of one result is of.
 pub fn subtitle(cell: &CellOdds) -> String {
     if cell.label == Default::default() {
@@ -47,8 +50,12 @@ fn several(members: &[&CellOdds], allowed: &[(&CellOdds, &Odds, Setup)]) -> Docu
     let (grids, mut charts) = (Document(document.0.split_off(1)), sweep_charts::charts(members));
     let named: Vec<(String, &Odds)> =
         allowed.iter().map(|(cell, odds, _)| (label_in_words(&cell.label), *odds)).collect();
-    let differences: Document =
-        [comparison::differences(members, true), comparison::refusals(members)].into_iter().collect();
+    let mut differences = Document::default();
+    match members.len() <= MOST_DIFFERENCES {
+        true => differences.append(comparison::differences(members, true)),
+        false => differences.note("There are too many to list here; `summary.csv` has each difference."),
+    }
+    differences.append(comparison::refusals(members));
     if members.len() <= FEW {
         charts.extend(odds_charts::overlaid(&named, &members[0].title));
         document.append(grids);
