@@ -24,7 +24,7 @@ pub fn text_of(workload: &str) -> String {
 }
 
 pub fn load(workload: &str) -> Scenario {
-    Loader::default().text(&text_of(workload)).unwrap()
+    Loader::default().sources(&[in_benches(&format!("workloads/{workload}.toml"))]).remove(0).unwrap()
 }
 
 pub fn output_of(command: &mut Command) -> String {
