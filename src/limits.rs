@@ -46,7 +46,7 @@ pub const DISTINCT_VALUES: usize = 1_000_000;
 pub const CELLS: usize = 10_000;
 /// The states that the exact solver holds at once.
 pub const EXACT_STATES: usize = 2_000_000;
-/// The values of a total that it carries beside them.
+/// The values of a total that it carries beside them, past which it goes back to plain states.
 pub const EXACT_PLACES: usize = 8_000_000;
 /// The transitions that the exact solver makes.
 pub const EXACT_TRANSITIONS: u64 = 100_000_000;

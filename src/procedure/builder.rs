@@ -1,56 +1,16 @@
-//! Builds a procedure statement by statement, splicing in house rules as each step is made.
+//! Builds a procedure statement by statement.
 
 use std::borrow::Cow;
 
-use super::language::Script;
 use super::marks::Pools;
 use super::series::Carry;
 use super::{
-    Binding, Draw, Expr, Figure, Label, Metric, OUTCOME, Operand, Outcome, Play, Procedure, START, SUCCESS, Scene,
-    Scope, Series, Site, SiteId, Step, Stmt, Sum, UNFINISHED, Var,
+    Binding, Draw, Expr, Figure, HouseRule, Label, Metric, OUTCOME, Outcome, Play, Procedure, SUCCESS, Scene, Scope,
+    Series, Site, SiteId, Step, Stmt, Sum, UNFINISHED, Var,
 };
 use crate::dice::{Dice, Part};
-
 use crate::problem::{Problem, Problems, Result};
 use crate::words::suggestion;
-
-/// When a house rule fires.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Timing {
-    Before,
-    InsteadOf,
-    After,
-}
-
-impl Timing {
-    pub const ALL: [Self; 3] = [Self::Before, Self::After, Self::InsteadOf];
-
-    /// Its key in a scenario.
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Before => "before",
-            Self::InsteadOf => "instead_of",
-            Self::After => "after",
-        }
-    }
-}
-
-/// A user's statements, attached to one of the attempt's steps.
-#[derive(Debug, Clone)]
-pub struct HouseRule {
-    pub name: String,
-    pub timing: Timing,
-    pub step: String,
-    pub script: Script,
-    /// Whether it is left out, to see what it does. Questions can still read its names.
-    pub is_suspended: bool,
-}
-
-impl HouseRule {
-    fn fires(&self, timing: Timing, step: &Step) -> bool {
-        self.step == step.name && self.timing == timing && !self.is_suspended
-    }
-}
 
 /// How much has been spent on writing out users' functions.
 #[derive(Default)]
@@ -69,15 +29,15 @@ pub struct Builder<'a> {
     pub(super) pools: Pools,
     pub(super) expansion: Expansion,
     /// Whether the step `start` has been written.
-    has_started: bool,
+    pub(super) has_started: bool,
     pub(super) problems: Problems,
     pub(super) rules: &'a [HouseRule],
-    spliced: Vec<bool>,
+    pub(super) spliced: Vec<bool>,
     /// The variables that have a value before the first step.
     opening: Vec<i32>,
 
     /// Gives their first values to the inputs that have become variables.
-    starts: Vec<Stmt>,
+    pub(super) starts: Vec<Stmt>,
     /// What follows whenever a user's rule changes one of these variables.
     consequences: Vec<(Var, Vec<Stmt>)>,
 }
@@ -323,88 +283,6 @@ impl<'a> Builder<'a> {
         let code = self.procedure.code_of(outcome).expect("an attempt declares every outcome that it ends with");
         self.set(OUTCOME, code);
         self.push(Stmt::Leave(label));
-    }
-
-    /// Writes one pass of a step, with the house rules that attach to it.
-    pub fn step(&mut self, step: &Step, write: impl FnOnce(&mut Self)) {
-        let outer = self.ending;
-        let has = |timing| self.rules.iter().any(|rule| rule.fires(timing, step));
-        let (is_replaced, is_followed) = (has(Timing::InsteadOf), has(Timing::After));
-        let own = |b: &mut Self, ending: Label| {
-            b.ending = ending;
-            if is_replaced {
-                b.splice(step, Timing::InsteadOf, ending)
-            } else {
-                write(b)
-            }
-            b.ending = outer;
-        };
-        let scene = self.nested(|b| {
-            b.splice(step, Timing::Before, b.procedure.exit);
-            if !is_followed {
-                return own(b, outer);
-            }
-            b.block(own);
-            b.splice(step, Timing::After, b.procedure.exit);
-            b.leave_if(OUTCOME.is_not(0), outer);
-        });
-        self.push(Stmt::Scene(Scene::Step(step.name.clone()), scene));
-    }
-
-    fn splice(&mut self, step: &Step, timing: Timing, ending: Label) {
-        for (index, rule) in self.rules.iter().enumerate() {
-            if rule.fires(timing, step) {
-                self.spliced[index] = true;
-                let body = self.nested(|b| b.house_rule(rule, ending));
-                self.push(Stmt::Scene(Scene::HouseRule { name: rule.name.clone(), index }, body));
-            }
-        }
-    }
-
-    /// Ends the attempt with `success` if it gets this far, and repeats it if there is a series.
-    pub fn finish(mut self) -> Result<Procedure> {
-        self.write_start();
-        // A rule on a step that these inputs skip never fires, but a slip in it is still an error.
-        for (rule, spliced) in self.rules.iter().zip(self.spliced.clone()) {
-            if !spliced {
-                self.nested(|b| b.house_rule(rule, b.ending));
-            }
-        }
-        self.problems.check()?;
-        self.resolve_pools()?;
-        if !self.rules.is_empty() {
-            // With some suspended, what the others do may go unread.
-            if !self.rules.iter().any(|rule| rule.is_suspended) {
-                self.refuse_idle_rules();
-            }
-            self.problems.check()?;
-            let site =
-                self.procedure.site(Site::UnderHouseRules(self.rules.iter().map(|rule| rule.name.clone()).collect()));
-            self.procedure.body.iter_mut().for_each(|stmt| stmt.blame(site));
-        }
-        self.end(&SUCCESS);
-        self.procedure.body.splice(0..0, std::mem::take(&mut self.starts));
-        match self.procedure.series.clone() {
-            Some(series) => self.wrap_in(&series)?,
-            None => self.start_carried(),
-        }
-        self.procedure.require_legal_opening().map(|()| self.procedure)
-    }
-
-    /// Writes the step `start`, once the sheet is filled in.
-    pub(super) fn start(&mut self) {
-        self.has_started = true;
-        self.step(&START, |_| ());
-    }
-
-    /// Puts the rules for the start between the sheet and the first step, unless they have a place already.
-    fn write_start(&mut self) {
-        if !self.has_started && self.rules.iter().any(|rule| rule.step == START.name) {
-            let has_step = |stmt: &Stmt| stmt.holds(&|inner| matches!(inner, Stmt::Scene(Scene::Step(_), _)));
-            let at = self.procedure.body.iter().position(has_step).unwrap_or(0);
-            let start = self.nested(Self::start);
-            self.procedure.body.splice(at..at, start);
-        }
     }
 
     /// Makes a variable of an input that passes from each attempt of a series to the next.

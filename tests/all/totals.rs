@@ -34,6 +34,16 @@ fn a_total_whose_values_lie_far_apart_is_still_solved() {
 }
 
 #[test]
+fn a_total_that_falls_apart_within_one_round_is_still_solved() {
+    // Steps of 200 are carried densely, until the last round moves half of each state's weight by 1.
+    let text = custom(
+        "repeat 3 { n += 1; x += 200 * d30; s += d1000 * (n == 3); if n == 3 and s >= 0 { x += d2 } }\ny = x + s",
+    );
+    let y = exact(&text).metric("y").unwrap().all.mean().unwrap();
+    assert_close(y.value, 3.0 * 200.0 * 15.5 + 1.5 + 500.5, 1e-7);
+}
+
+#[test]
 fn a_total_leaves_nested_loops_by_every_way_out() {
     // Each of the 5 outer rounds ends all with a chance of 0.1, after an inner loop that adds 3.5 in each of 20 rounds
     // on average.

@@ -11,6 +11,8 @@ mod totals;
 
 pub(super) use solver::Solver;
 
+use std::collections::VecDeque;
+
 use super::fold::fold;
 use super::{Histogram, Joint};
 use crate::dice::NEGLIGIBLE;
@@ -47,9 +49,17 @@ pub fn solve(program: &Program, budget: u64) -> Result<Solution, Fault> {
             let mut faults =
                 if program.liveness(Faults::Kept).kept_for_faults { Faults::Kept } else { Faults::Dropped };
             let mut joints = vec![Joint::new(); program.measures.len()];
-            for group in groups(program) {
-                let slice = slice(program, &group).pruned(std::mem::replace(&mut faults, Faults::Dropped));
-                group.iter().zip(solve(&slice, budget)?).for_each(|(&measure, joint)| joints[measure] = joint);
+            let mut waiting = VecDeque::from(groups(program));
+            while let Some(group) = waiting.pop_front() {
+                match solve(&slice(program, &group).pruned(faults), budget) {
+                    Err(fault) if *fault.cause() == Cause::TooBig && group.len() > 1 => {
+                        waiting.extend(group.into_iter().map(|measure| vec![measure]))
+                    }
+                    found => {
+                        group.iter().zip(found?).for_each(|(&measure, joint)| joints[measure] = joint);
+                        faults = Faults::Dropped;
+                    }
+                }
             }
             joints
         }

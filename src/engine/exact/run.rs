@@ -18,6 +18,7 @@ pub struct Run<'a> {
     pub values: Vec<i32>,
     /// The one that is being carried.
     pub total: Option<Total>,
+    pub may_carry: bool,
     negligible: f64,
 }
 
@@ -41,8 +42,15 @@ fn arrive(
 impl<'a> Run<'a> {
     pub fn start(plan: &'a Plan, states: &States, variables: usize, negligible: f64) -> Result<Self, Fault> {
         let stations = plan.stations.iter().map(|vars| States::new(vars, None)).collect();
-        let mut run =
-            Self { plan, stations, moving: States::default(), values: vec![0; variables], total: None, negligible };
+        let mut run = Self {
+            plan,
+            stations,
+            moving: States::default(),
+            values: vec![0; variables],
+            total: None,
+            may_carry: true,
+            negligible,
+        };
         for state in 0..states.len() {
             // What the states don't hold is dead, or has not been set yet and so is 0.
             run.values.fill(0);
@@ -50,6 +58,11 @@ impl<'a> Run<'a> {
             run.advance(0, state, weight, 1.0)?;
         }
         Ok(run)
+    }
+
+    /// Whether a station's spreads have passed their limit.
+    pub fn has_overspread(&self) -> bool {
+        self.stations.iter().any(|station| station.places > limits::EXACT_PLACES)
     }
 
     /// Makes a station's states the moving ones.

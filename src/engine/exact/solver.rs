@@ -56,7 +56,15 @@ impl Solver {
     /// The states that reach the plan's end, and those that leave it early.
     pub(super) fn run(&mut self, plan: &Plan, start: &States) -> Result<[States; 2], Fault> {
         let mut run = Run::start(plan, start, self.variables, self.negligible)?;
-        self.phases(&plan.phases, &mut run)?;
+        if let Err(fault) = self.phases(&plan.phases, &mut run) {
+            if !run.has_overspread() {
+                return Err(fault);
+            }
+            // A total's values fell far apart within one round. Plain states hold only those that there are.
+            run = Run::start(plan, start, self.variables, self.negligible)?;
+            run.may_carry = false;
+            self.phases(&plan.phases, &mut run)?;
+        }
         Ok([ENDED, LEFT].map(|station| std::mem::take(&mut run.stations[station])))
     }
 
@@ -81,7 +89,7 @@ impl Solver {
                 break;
             }
             self.spend(ROUND_COST + (states.len() + states.places / PLACES_PER_TRANSITION) as u64)?;
-            if run.total.is_none() && states.len() >= next_try {
+            if run.may_carry && run.total.is_none() && states.len() >= next_try {
                 next_try = 2 * states.len();
                 run.try_carrying(rounds)?;
             } else if is_outermost && states.is_sparse() {

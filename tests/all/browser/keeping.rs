@@ -14,6 +14,7 @@ pub const CHECKS: &[fn(&Browser)] = &[
     anything_can_be_downloaded_with_its_comments,
     the_page_outlives_a_refusal_to_change_the_address,
     own_files_are_kept_and_a_link_holds_them,
+    a_link_from_the_first_release_still_finds_its_character,
 ];
 
 fn another_entry_of_the_menu_keeps_the_crafter_and_can_be_gone_back_from(browser: &Browser) {
@@ -143,6 +144,14 @@ fn own_files_are_kept_and_a_link_holds_them(browser: &Browser) {
     let other = empty.serve(".");
     browser.visit(&format!("{}{}", other.url, hash.as_str().unwrap()));
     assert_eq!(browser.text("#answer .lead"), lead);
+}
+
+fn a_link_from_the_first_release_still_finds_its_character(browser: &Browser) {
+    let text = std::fs::read_to_string(in_project("tests/released/0.1.0/scenarios/shadowrun/fireball.toml")).unwrap();
+    let hash =
+        browser.script(&format!("`${{new URLSearchParams({})}}`", json!({ "text": text, "folder": "shadowrun" })));
+    browser.visit(&format!("{}#{}", browser.url, hash.as_str().unwrap()));
+    assert_says(&browser.text("#answer"), &[&percent(12, 7), "Mara"]);
 }
 
 pub fn a_stopped_server_loses_nothing(browser: &mut Browser) {
