@@ -3,7 +3,7 @@
 use super::fields::read_fields;
 use super::layer::{belongs_on_top, code};
 use super::node::Entry;
-use crate::games::{Attempt, SERIES, Tables, Values};
+use crate::games::{Attempt, SERIES, Tables, Value, Values};
 use crate::problem::{Problem, Result};
 use crate::procedure::language::Formula;
 use crate::procedure::{Clock, Metric, Rest, Role, Series};
@@ -18,7 +18,7 @@ pub fn read_series(entry: &Entry, attempt: &Attempt, metrics: &[Metric]) -> Resu
     let values = read_fields(&SERIES, given, &Tables::default(), "[series]", &entry.key, &belongs_on_top);
     let values = values.map_err(|error| error.map(in_series))?;
     let [attempts, days, hours_a_day, goal, _, time_limit, rest_every] =
-        SERIES.each_ref().map(|field| values.get(field).and_then(crate::games::Value::number));
+        SERIES.each_ref().map(|field| values.get(field).and_then(Value::number));
     if attempts.or(days).or(time_limit).is_none() {
         let problem = Problem::new("this series has no end").about("series.attempts").at(&entry.key);
         return Err(problem.remedy("give it `attempts`, `days` or `time_limit`").into());

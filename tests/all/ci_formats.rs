@@ -20,12 +20,12 @@ fn a_file_has_one_annotation_for_its_drift_and_one_for_each_check() {
 
 #[test]
 fn an_annotation_names_its_file_from_the_top_of_the_checkout() {
-    let folder = Folder::with("shared/base.toml", sweep("P(success) >= 99%"));
-    folder.write("rules/a.toml", "extends = '../shared/base.toml'");
-    assert_says(&folder.run("check ./rules --format github").exits(1), &["file=shared/base.toml,"]);
+    let folder = Folder::with("common/base.toml", sweep("P(success) >= 99%"));
+    folder.write("rules/a.toml", "extends = '../common/base.toml'");
+    assert_says(&folder.run("check ./rules --format github").exits(1), &["file=common/base.toml,"]);
     let mut below = folder.command("check . --format github");
     below.current_dir(folder.path("rules")).env("GITHUB_WORKSPACE", folder.path(""));
-    assert_says(&Output::of(&mut below).exits(1), &["file=shared/base.toml,"]);
+    assert_says(&Output::of(&mut below).exits(1), &["file=common/base.toml,"]);
 }
 
 #[test]

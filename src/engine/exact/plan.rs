@@ -40,7 +40,7 @@ pub struct Rounds {
 }
 
 /// Whether loops are laid out so that their totals can be carried.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 pub enum Totals {
     #[default]
     InStates,
@@ -127,8 +127,10 @@ impl Plan {
                 }
                 Stmt::Loop(repeat) => {
                     let (station, open) = (self.station(liveness.before(stmt)), exits.len());
-                    let mut totals = totals::of(repeat, liveness.before(stmt));
-                    totals.retain(|_| self.totals == Totals::Carried);
+                    let totals = match self.totals {
+                        Totals::Carried => totals::of(repeat, liveness.before(stmt)),
+                        Totals::InStates => Vec::new(),
+                    };
                     let ways_out =
                         if totals.is_empty() { Vec::new() } else { self.ways_out(&repeat.body, liveness, exits) };
                     let (resume, mut inner) = (self.stop(station), Vec::new());

@@ -1,11 +1,11 @@
 //! The weights of one total's values, side by side, so that adding to the total moves them all at once.
 
+use crate::engine::common_step;
 use crate::engine::simulate::widely;
 
 /// Two spreads are not joined across a gap of more values than this, and than they hold.
 const WIDEST_GAP: usize = 1 << 14;
 
-#[derive(Clone)]
 pub struct Spread {
     pub low: i32,
     /// From each value to the next; 0 while there is only one.
@@ -34,13 +34,6 @@ impl<'a> Moved<'a> {
     pub fn high(self) -> i64 {
         i64::from(self.low) + i64::from(self.step) * (self.weights.len() as i64 - 1)
     }
-}
-
-fn common_step(mut a: u32, mut b: u32) -> u32 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
 }
 
 impl Spread {

@@ -1,6 +1,7 @@
 //! Packs several numbers into one small index, from the values that a pilot run saw them take.
 
 use super::column::Lane;
+use crate::engine::common_step;
 use crate::procedure::passes::Range;
 
 /// The values that a number has been seen to take: a range, in equal steps.
@@ -16,12 +17,9 @@ impl Seen {
         values.into_iter().fold(None, |seen, value| Some(Self::with(seen, value)))
     }
 
-    pub fn with(seen: Option<Self>, value: i32) -> Self {
-        let Some(Self { range, mut step }) = seen else { return Self { range: Range::only(value), step: 0 } };
-        let mut gap = if step == 1 { 0 } else { value.abs_diff(range.low) };
-        while gap != 0 {
-            (step, gap) = (gap, step % gap);
-        }
+    fn with(seen: Option<Self>, value: i32) -> Self {
+        let Some(Self { range, step }) = seen else { return Self { range: Range::only(value), step: 0 } };
+        let step = if step == 1 { 1 } else { common_step(step, value.abs_diff(range.low)) };
         Self { range: range.join(Range::only(value)), step }
     }
 

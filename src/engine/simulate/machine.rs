@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, Simd, dispatch};
 use foldhash::HashMap;
 
-use super::code::{Code, Draw, Formula, Held, Instruction, Operand, Round, VariedRoll};
+use super::code::{Code, Draw, Formula, Held, Instruction, Operand, Register, Round, VariedRoll};
 use super::column::{Bits, Column, Lane, Marks, WIDTH, with_lanes};
 use super::kernels::{self, Input};
 use super::key::Layout;
@@ -148,13 +148,9 @@ impl Machine {
                     }
                 }
                 Instruction::Draw(ref draw, tables) => {
-                    tables
-                        .into_iter()
-                        .for_each(|tables| std::mem::swap(&mut self.columns[tables], &mut self.scratch[0]));
+                    self.swap_with_scratch(tables);
                     self.draw(simd, draw, tables.is_some(), random);
-                    tables
-                        .into_iter()
-                        .for_each(|tables| std::mem::swap(&mut self.columns[tables], &mut self.scratch[0]));
+                    self.swap_with_scratch(tables);
                 }
                 Instruction::Roll(ref roll) => self.roll(simd, roll, random)?,
                 Instruction::Enter(site) => self.loops.push(Running::new(lanes, site)),
@@ -170,6 +166,14 @@ impl Machine {
             }
         }
         Ok(effort)
+    }
+
+    /// Lends a draw the column that picks its tables, if it has one, or takes that back.
+    #[inline(always)]
+    fn swap_with_scratch(&mut self, tables: Option<Register>) {
+        if let Some(tables) = tables {
+            std::mem::swap(&mut self.columns[tables], &mut self.scratch[0]);
+        }
     }
 
     /// If the draw `is_keyed`, the first scratch column says which table each lane draws from. Gives the lanes whose

@@ -7,11 +7,9 @@ use fearless_simd::Level;
 use super::column::WIDTH;
 use super::emit::{RollsMet, emit};
 use super::graph::{Graph, Node, Value};
-
 use super::key::Seen;
 use super::machine::{Effort, Machine};
 use super::random::Random;
-
 use crate::limits;
 use crate::procedure::{Cause, Fault};
 
@@ -19,7 +17,6 @@ pub struct Pilot {
     /// By value, for those outside loops that the measures depend on.
     pub seen: Vec<Option<Seen>>,
     pub rolls: RollsMet,
-
     effort: Effort,
 }
 

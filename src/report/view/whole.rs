@@ -2,14 +2,15 @@
 
 use super::judged::Judged;
 use super::{at_least, card, comparison, explain, odds_charts, sweep_charts};
-use crate::analysis::{CellOdds, Odds, Results};
+use crate::analysis::{CellOdds, EVERY_METRIC, Odds, Results};
 use crate::games::Setup;
 use crate::report::units::label_in_words;
 use crate::report::{Block, Document, figures};
 use crate::scenario::Scenario;
 
 /// A sweep with more results than this has its table folded away, and only its first result in detail.
-pub const SMALL_SWEEP: usize = 24;
+/// The others of a larger one may hold only outlines.
+pub const SMALL_SWEEP: usize = EVERY_METRIC;
 
 /// Up to this many results have their distributions and differences side by side.
 const FEW: usize = 6;
