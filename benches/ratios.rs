@@ -123,9 +123,13 @@ fn best_play() {
         ("asmythe", "bennies=3"),
         ("burning-wheel", "persona=2 fate=1 deeds=1"),
     ] {
-        let times = best(3, || {
-            ["best", "habit"].map(|style| simulating(workload, TRIALS / 4, &format!("{points} play.style={style}")))
-        });
+        // Finding the policy is the same work for any number of trials, and is taken off.
+        let run = |trials: u64, style: &str| {
+            simulating(workload, trials, &format!("{points} play.style={style}")) * trials as f64
+        };
+        let [best_play, few, habit, few_by_habit] =
+            best(5, || [run(TRIALS / 4, "best"), run(1_000, "best"), run(TRIALS / 4, "habit"), run(1_000, "habit")]);
+        let times = [best_play - few, habit - few_by_habit].map(|time| time / (TRIALS / 4) as f64);
         row(&format!("1M trials of {workload} with `{points}`"), "by habit", times);
     }
 }

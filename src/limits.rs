@@ -20,6 +20,8 @@ pub const SERIES_ATTEMPTS: i32 = 1_000;
 pub const DICE: i32 = 1_000;
 /// The sides of one die.
 pub const SIDES: i32 = 1_000;
+/// The modifiers of one roll.
+pub const MODIFIERS: usize = 8;
 /// What a face may show, either way.
 pub const FACE: i32 = 100_000;
 /// The members of a group of dice, and the things read from one kept roll.
@@ -51,7 +53,7 @@ pub const EXACT_PLACES: usize = 8_000_000;
 /// The transitions that the exact solver makes.
 pub const EXACT_TRANSITIONS: u64 = 100_000_000;
 /// The states that the search for best play holds, and the transitions between them.
-pub const PLAY_STATES: u32 = 5_000_000;
+pub const PLAY_STATES: usize = 5_000_000;
 pub const PLAY_TRANSITIONS: usize = 50_000_000;
 /// The options of one decision among which best play is searched for.
 pub const OPTIONS: u32 = 100_000;

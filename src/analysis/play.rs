@@ -5,12 +5,17 @@ use crate::engine::best::{Best, solve};
 use crate::games::Setup;
 use crate::problem::Result;
 use crate::procedure::language::Asked;
-use crate::procedure::{Better, Cause, Played, Procedure, Style};
+use crate::procedure::{Better, Cause, Played, Procedure, Sights, Style};
 
 /// Best play for an aim, unless that is too big to find.
-pub(super) fn best_play(procedure: &mut Procedure, aim: &Asked, options: &Options) -> Result<Option<Best>> {
+pub(super) fn best_play(
+    procedure: &mut Procedure,
+    aim: &Asked,
+    sights: Sights,
+    options: &Options,
+) -> Result<Option<Best>> {
     let question = procedure.question(aim)?;
-    let aims = procedure.aims(&question.parts[0].1.value, aim.better.unwrap_or(Better::More));
+    let aims = procedure.aims(&question.parts[0].1.value, aim.better.unwrap_or(Better::More), sights);
     match solve(&aims, &|| !options.should_stop()) {
         Err(fault) if *fault.cause() == Cause::TooBig => Ok(None),
         solved => Ok(Some(solved.map_err(|fault| procedure.explain(&fault))?)),
@@ -31,7 +36,7 @@ pub(super) fn decide(
     if !procedure.is_open() {
         return Ok((played, None));
     }
-    let Some(best) = best_play(procedure, &aim, options)? else {
+    let Some(best) = best_play(procedure, &aim, Sights::Dropped, options)? else {
         return Ok((
             played.map(|played| Played { style: Some(Style::Habit), aim: None, is_too_big: true, ..played }),
             None,

@@ -83,6 +83,11 @@ impl CellOdds {
         self.odds.as_ref().map_or(0.0, Odds::disaster)
     }
 
+    /// The figures that it is compared on; none if it isn't allowed.
+    pub(crate) fn compared(&self) -> Vec<Answer> {
+        self.odds.as_ref().map(|odds| odds.compared(&[])).unwrap_or_default()
+    }
+
     /// How any decisions were made.
     pub fn played(&self) -> Option<&crate::procedure::Played> {
         self.odds.as_ref().ok()?.played.as_ref()

@@ -99,7 +99,10 @@ impl Die<'_> {
         while !live.is_empty() {
             for (throw, chance) in std::mem::take(&mut live) {
                 // A face that is always rerolled might as well not be on the die.
-                let stays = |face: &i32| !matches!(self.modifiers.get(throw.stage), Some(Modifier::Reroll { faces, once: false }) if faces.contains(*face));
+                let stays = |face: &i32| match self.modifiers.get(throw.stage) {
+                    Some(Modifier::Reroll { faces, once: false }) => !faces.contains(*face),
+                    _ => true,
+                };
                 let faces = (1..=self.dice.sides).map(|side| self.dice.face(side)).filter(stays);
                 let each = chance / faces.clone().count() as f64;
                 for face in faces {

@@ -13,6 +13,8 @@ use crate::procedure::{Chance, Draw, Expr, Folded, Label, Op, Operand, Scene, Si
 
 /// The most tables that the exact solver makes for one run of statements, other than a whole attempt.
 const MOST_TABLES: u64 = 64;
+/// The same for the simulator, which has to make them all beforehand.
+const MOST_READY_TABLES: u64 = 16;
 /// The most states that a retried step may pass from one try to the next, such as its spare gems.
 const MOST_SUPPLY: u64 = 4;
 /// The most statements in a run, which keeps the search linear.
@@ -27,14 +29,14 @@ pub struct Wanted<'a> {
     pub cases: Vec<Vec<i32>>,
     pub variables: usize,
     /// Whether the run is so short that a large table would be slower.
-    pub is_two_draws: bool,
+    pub is_short: bool,
 }
 
 type Tabulate<'a> = &'a mut dyn FnMut(Wanted) -> Option<Vec<Arc<Table>>>;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {
-    /// Tables are made now, and only for statements that read nothing that varies but such a supply.
+    /// Tables are made now, and only for statements that read little that varies, such as the points in hand.
     Simulation,
     /// Tables are made as they are needed, for each set of values read.
     Solving,
@@ -81,6 +83,8 @@ struct Usage {
     exits: Vec<Label>,
     live_at_exits: VarSet,
     overflow_site: Option<SiteId>,
+    /// Whether a roll has dice that vary, or is read in several ways and so has many rows.
+    has_slow_roll: bool,
     draws: usize,
     loops: usize,
     steps: usize,
@@ -136,9 +140,9 @@ impl Folder<'_, '_> {
         let most_tables = match within.purpose {
             Purpose::Solving => MOST_TABLES,
             Purpose::Simulation if rest[0].loops() => MOST_SUPPLY,
-            Purpose::Simulation => 1,
+            Purpose::Simulation => MOST_READY_TABLES,
         };
-        let (mut runs, mut tables) = (Vec::<(usize, Usage)>::new(), u64::MAX);
+        let (mut runs, mut tables, mut fewest) = (Vec::<(usize, Usage)>::new(), u64::MAX, u64::MAX);
         for (length, stmt) in (1..=LONGEST_RUN).zip(rest) {
             if self.has_decisions && stmt.is_open() {
                 break;
@@ -160,6 +164,14 @@ impl Folder<'_, '_> {
             {
                 break;
             }
+
+            // Picking among tables costs more than working out a statement or two, or than a few plain rolls.
+            fewest = fewest.min(tables);
+            let is_one_draw = usage.draws + usage.loops == 1;
+            let is_plain = usage.loops == 0 && !usage.has_slow_roll;
+            if within.purpose == Purpose::Simulation && (is_one_draw && tables > fewest || is_plain && tables > 1) {
+                continue;
+            }
             if runs.len() == 2 || !stmt.draws() {
                 runs.pop();
             }
@@ -179,6 +191,7 @@ impl Folder<'_, '_> {
             live_at_exits,
             exits: Vec::new(),
             overflow_site: None,
+            has_slow_roll: false,
             draws: 0,
             loops: 0,
             steps: 0,
@@ -205,6 +218,9 @@ impl Folder<'_, '_> {
         expressions.iter().for_each(|expr| expr.each_var(&mut |var| usage.read.insert(var.index())));
         usage.used.union_with(&usage.read);
         usage.draws += usize::from(matches!(stmt, Stmt::Draw(_)));
+        let varies = |number: &Expr| number.constant().is_none();
+        usage.has_slow_roll |=
+            matches!(stmt, Stmt::Draw(draw) if draw.into.len() > 1 || draw.arguments.iter().any(varies));
         usage.loops += usize::from(matches!(stmt, Stmt::Loop(_)));
         usage.steps += usize::from(matches!(stmt, Stmt::Scene(..)));
 
@@ -310,8 +326,8 @@ impl Folder<'_, '_> {
             cases = cases.into_iter().flat_map(with).collect();
             which = which * range.len() as i32 + (var - range.low);
         }
-        let is_two_draws = usage.draws == 2 && usage.loops == 0;
-        let tables = self.tabulate.as_mut()?(Wanted { folded, cases, variables: self.variables, is_two_draws })?;
+        let is_short = usage.loops == 0 && (usage.draws == 2 || usage.draws == 1 && cases.len() > 1);
+        let tables = self.tabulate.as_mut()?(Wanted { folded, cases, variables: self.variables, is_short })?;
         Some((Chance::Tables(tables), vec![which]))
     }
 }

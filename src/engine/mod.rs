@@ -41,11 +41,3 @@ impl Histogram {
         Ok(joint)
     }
 }
-
-/// The longest step that both are multiples of. That of 0 and another is the other.
-fn common_step(mut a: u32, mut b: u32) -> u32 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
-}

@@ -4,6 +4,7 @@
 //! gold that nothing else reads don't tell states apart.
 
 use super::passes::{Program, Range};
+use super::stmt::each_choice;
 use super::{Better, Choice, Expr, Kind, Measure, Metric, OUTCOME, Op, Operand, Procedure, Role, Scene, Stmt, Var};
 
 /// The aim, and then what settles its ties: disasters, time and points spent.
@@ -20,6 +21,13 @@ pub struct Aims {
     pub signs: [f64; AIMS],
     /// What the aim has already been paid, at any decision.
     pub so_far: Expr,
+}
+
+/// Whether states are told apart by all that a player looks at, as a plan needs, or only by what bears on the aims.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sights {
+    Kept,
+    Dropped,
 }
 
 /// So many times every change to a variable goes to a gain.
@@ -93,7 +101,7 @@ impl Procedure {
     }
 
     /// The problem of making the mean of `aim` as good as it can be.
-    pub fn aims(&self, aim: &Expr, better: Better) -> Aims {
+    pub fn aims(&self, aim: &Expr, better: Better, sights: Sights) -> Aims {
         let disasters = if self.series.is_some() {
             self.sum_of(|metric| metric.risk.is_some())
         } else {
@@ -119,7 +127,10 @@ impl Procedure {
             }
         }
         measures.extend(gains.map(Measure::of));
-        let (body, variables) = (paying(&self.body, &payments, false), self.variables.len() + AIMS);
+        let (mut body, variables) = (paying(&self.body, &payments, false), self.variables.len() + AIMS);
+        if sights == Sights::Dropped {
+            each_choice(&mut body, &mut |choice| choice.sights.clear());
+        }
         let program = Program { body, exit: self.exit, measures, variables, unknown: AIMS, is_optimised: false };
         let signs = [if better == Better::More { 1.0 } else { -1.0 }, -1.0, -1.0, -1.0];
 

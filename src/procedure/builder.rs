@@ -65,7 +65,6 @@ impl<'a> Builder<'a> {
             rules,
             spliced: vec![false; rules.len()],
             opening: Vec::new(),
-
             starts: Vec::new(),
             consequences: Vec::new(),
         }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::language::Asked;
 use super::stmt::each_choice;
-use super::{Better, Builder, Choice, Expr, Noun, Play, Played, Procedure, Sight, Stmt, Style, Var};
+use super::{Better, Builder, Choice, Expr, Noun, Operand, Play, Played, Procedure, Sight, Stmt, Style, Var};
 
 /// A kind of choice that a player has.
 #[derive(Debug, Clone)]
@@ -59,7 +59,8 @@ pub struct Points {
 
 impl Points {
     pub fn spend(self, b: &mut Builder, points: impl Into<Expr> + Clone) {
-        b.set(self.left, self.left - points.clone());
+        // No decision spends more than is left, but only the floor shows the engines that narrow lanes will do.
+        b.set(self.left, (self.left - points.clone()).at_least(self.left.at_most(0)));
         b.add(self.spent, points);
     }
 }

@@ -90,6 +90,14 @@ pub enum Expr {
     Entry(Arc<Listed>, Box<Expr>),
 }
 
+/// The longest step that both are multiples of. That of 0 and another is the other.
+pub fn common_step(mut a: u32, mut b: u32) -> u32 {
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
+}
+
 /// Numbers to look up. There is a power of two of them, and a position past the end wraps round.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Listed {
@@ -178,16 +186,20 @@ impl Expr {
         }
     }
 
-    /// Visits this expression and all within it.
-    pub fn visit(&self, see: &mut impl FnMut(&Expr)) {
-        see(self);
-        let parts: &[Expr] = match self {
+    /// The expressions directly inside this one.
+    pub fn parts(&self) -> &[Expr] {
+        match self {
             Self::Binary(_, operands, _) => &operands[..],
             Self::Select(parts) => &parts[..],
             Self::Entry(_, position) => std::slice::from_ref(position),
             _ => &[],
-        };
-        parts.iter().for_each(|part| part.visit(see));
+        }
+    }
+
+    /// Visits this expression and all within it.
+    pub fn visit(&self, see: &mut impl FnMut(&Expr)) {
+        see(self);
+        self.parts().iter().for_each(|part| part.visit(see));
     }
 
     /// The terms and operations in it.

@@ -29,11 +29,11 @@ mod steps;
 mod stmt;
 mod terms;
 
-pub use aims::{AIMS, Aims};
+pub use aims::{AIMS, Aims, Sights};
 pub use builder::Builder;
 pub use choice::{Choice, Noun, Sight, Wording};
 pub use decision::{Decision, Occasion, Point, Points};
-pub use expr::{Expr, Listed, Op, Operand, Var};
+pub use expr::{Expr, Listed, Op, Operand, Var, common_step};
 pub use fault::{Cause, Fault, Site, SiteId};
 pub use house_rule::{HouseRule, Timing};
 pub use play::{Play, Played, Style};

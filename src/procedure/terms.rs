@@ -293,6 +293,11 @@ impl Step {
         Self { name: Cow::Borrowed(name), help: Cow::Borrowed(help), names: &[], repeats: false, within: None }
     }
 
+    /// One of a user's own procedure.
+    pub fn written(name: &str, help: &str) -> Self {
+        Self { name: name.to_owned().into(), help: help.to_owned().into(), ..Self::new("", "") }
+    }
+
     pub const fn exposing(mut self, names: &'static [(&'static str, &'static str)]) -> Self {
         self.names = names;
         self

@@ -19,14 +19,7 @@ pub fn read_tables(attempt: &Attempt, given: &Map) -> Result<Tables> {
     let (mut tables, mut problems) = (Tables(attempt.tables.clone()), Problems::default());
     for table in &mut tables.0 {
         if let Some(rows) = given.get(&*table.name).and_then(|entry| problems.keep(edited(table, entry))) {
-            let Table { name, help, columns, is_open, .. } = &**table;
-            *table = Arc::new(Table {
-                name: name.clone(),
-                help: help.clone(),
-                columns: columns.clone(),
-                rows: rows.into(),
-                is_open: *is_open,
-            });
+            Arc::make_mut(table).rows = rows.into();
         }
     }
     problems.check().map(|()| tables)

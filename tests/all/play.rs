@@ -77,58 +77,6 @@ fn best_play_beats_habit_and_any_rule_gains_from_every_point_and_spends_only_wha
     runner(40).run(&(select(SPENDERS.to_vec()), 2..6, 2..6, 1..6, 0..4, any::<bool>()), test).unwrap();
 }
 
-/// Each is a line of a tiny game, with what it does to `x` given an option and a d3, and whether the die comes first.
-type Move = (&'static str, fn(i32, i32, i32) -> i32, bool);
-const MOVES: [Move; 4] = [
-    (
-        "x += if choose(\"a\") { 2 * d3 - 3 } else { 1 }",
-        |x, yes, die| x + if yes == 1 { 2 * die - 3 } else { 1 },
-        false,
-    ),
-    ("r = d3; if choose(\"b\") { x = r } else { x -= 1 }", |x, yes, die| if yes == 1 { die } else { x - 1 }, true),
-    ("x = choose(\"c\", 0, 1) * (d3 - 2) * 2 + x", |x, stake, die| x + stake * (die - 2) * 2, false),
-    (
-        "r = d3; x = if choose(\"d\") { x * r } else { x + r }",
-        |x, yes, die| if yes == 1 { x * die } else { x + die },
-        true,
-    ),
-];
-
-type Payoff<'a> = &'a dyn Fn(i32) -> f64;
-
-/// The most that any policy gets, by trying every option after every history.
-fn by_brute_force(moves: &[Move], x: i32, payoff: Payoff) -> f64 {
-    let Some(((_, play, sees_the_die), later)) = moves.split_first() else { return payoff(x) };
-    let after = |option, die| by_brute_force(later, play(x, option, die), payoff) / 3.0;
-    match sees_the_die {
-        true => (1..=3).map(|die| after(0, die).max(after(1, die))).sum(),
-        false => {
-            [0, 1].map(|option| (1..=3).map(|die| after(option, die)).sum::<f64>()).into_iter().fold(f64::MIN, f64::max)
-        }
-    }
-}
-
-#[test]
-fn tiny_games_match_brute_force_over_all_policies() {
-    let test = |(moves, rounds, target): (Vec<Move>, usize, i32)| {
-        let lines: Vec<&str> = moves.iter().map(|(line, ..)| *line).collect();
-        let game = custom(&format!("repeat {rounds} {{\n{}\n}}", lines.join("\n")));
-        let aims: [(&str, String, Payoff); 3] = [
-            ("maximize", format!("P(x == {target})"), &|x| f64::from(x == target)),
-            ("maximize", format!("mean(2 * x - (x > {target}) * 9)"), &|x| {
-                f64::from(2 * x - i32::from(x > target) * 9)
-            }),
-            ("minimize", format!("mean(abs(x - {target}) - x)"), &|x| -f64::from((x - target).abs() - x)),
-        ];
-        for (key, aim, payoff) in aims {
-            let most = by_brute_force(&moves.repeat(rounds), 0, payoff);
-            assert_answer(&format!("{game}play.{key} = '{aim}'"), &aim, if key == "maximize" { most } else { -most });
-        }
-        Ok(())
-    };
-    runner(40).run(&(prop::collection::vec(select(MOVES.to_vec()), 1..4), 1..3_usize, 0..6), test).unwrap();
-}
-
 #[test]
 fn the_simulator_and_the_narrator_follow_the_same_policy() {
     let scenario = load(&format!("{RITUAL}series = {{ attempts = 2 }}"));

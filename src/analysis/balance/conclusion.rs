@@ -33,6 +33,11 @@ impl<'a> Conclusion<'a> {
         self.judgements.iter().all(|(_, judgement)| judgement.passes())
     }
 
+    /// What it is held against, for one crafter or another.
+    pub fn models(&self) -> IndexSet<&str> {
+        self.judgements.iter().map(|(_, judgement)| &*judgement.against).collect()
+    }
+
     /// The columns that can be its price.
     pub fn columns(&self) -> IndexSet<&str> {
         self.judgements.iter().flat_map(|(_, judgement)| &judgement.prices).map(|pricing| &*pricing.column).collect()

@@ -13,7 +13,7 @@ use super::{Answer, Basis, Options, allowed, each};
 use crate::games::{Field, Group, Setup, Shape, Value};
 use crate::problem::{Problem, Result};
 use crate::procedure::language::Asked;
-use crate::procedure::{Play, Procedure, Style};
+use crate::procedure::{Play, Procedure, Sights, Style};
 use crate::scenario::{Cell, Key, Label, Scenario};
 
 /// The further points that are valued, beyond those in hand.
@@ -95,7 +95,7 @@ fn worths(cell: &Cell, setup: &Setup, aim: &Asked, options: &Options) -> Result<
         else {
             return Ok(None);
         };
-        Ok(best_play(&mut procedure, aim, options)?.map(|best| (amount, best.value())))
+        Ok(best_play(&mut procedure, aim, Sights::Dropped, options)?.map(|best| (amount, best.value())))
     };
     let mut worths = Vec::new();
     for (field, (low, high)) in setup.attempt.inputs.iter().filter_map(|field| Some((field, span(field)?))) {
@@ -129,7 +129,7 @@ fn of_cell(scenario: &Scenario, cell: &Cell, options: &Options) -> Result<Plan> 
         ways.push((way, setup.clone(), cell.procedure(&setup)?));
     }
     let mut decisions = Vec::new();
-    if let Some(best) = best_play(&mut open, &aim, options)? {
+    if let Some(best) = best_play(&mut open, &aim, Sights::Kept, options)? {
         decisions = choices::of(&open, &best);
         let (mut short, mut tables) = (open.clone(), best.tables());
         short.decide(|point| decisions.iter().find(|choices| choices.position == point).map(Choices::by_rules));

@@ -4,9 +4,11 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::clock::{Clock, TURN};
 use super::graph::{Graph, Merit, Way};
 use super::lanes::Lanes;
 use super::station::Station;
+use super::values::chance_of_going_past;
 use crate::dice::NEGLIGIBLE;
 use crate::engine::exact::Solver;
 use crate::engine::exact::plan::{ENDED, LEFT, Phase, Plan};
@@ -29,6 +31,9 @@ const FIRST_LOOK: u32 = 200_000;
 /// The most rounds that a loop is explored for while what follows it waits, since it may have no end.
 const ROUNDS_AHEAD: u32 = 64;
 
+/// The most sweeps between one turn and the next. What needs more may have no end, which only plain states can tell.
+const SWEEPS_A_ROUND: u32 = 128;
+
 /// A table's columns, and where its chances are in the graph.
 struct Rows {
     columns: Vec<Vec<i32>>,
@@ -40,6 +45,8 @@ struct Explorer<'a> {
     plan: &'a Plan,
     program: &'a Program,
     aims: &'a Aims,
+    /// How many times the graph counts towards the limits. Rounds that share one are cheap, and count half each.
+    weight: usize,
     graph: Graph,
     stations: Vec<Station>,
     lanes: Lanes,
@@ -69,6 +76,7 @@ fn flattened<'a>(phases: &'a [Phase], all: &mut Vec<&'a Phase>) {
 pub fn explore(
     plan: &Plan,
     program: &Program,
+    clock: &Clock,
     aims: &Aims,
     go_on: &dyn Fn() -> bool,
 ) -> Result<(Graph, Vec<Station>), Fault> {
@@ -77,6 +85,7 @@ pub fn explore(
         plan,
         program,
         aims,
+        weight: clock.rounds().div_ceil(2),
         graph: Graph::new(),
         stations: plan.stations.iter().map(station).collect(),
         lanes: Lanes::new(program.variables),
@@ -90,25 +99,13 @@ pub fn explore(
     };
     explorer.add_way(0, 1, Graph::CERTAIN);
     explorer.flush(0, false)?;
-    let mut next_look = FIRST_LOOK;
-    loop {
-        explorer.sweep(&plan.phases, true, go_on)?;
-        for station in [ENDED, LEFT] {
-            explorer.waiting(station).try_for_each(|state| explorer.end(station, state))?;
-        }
-        let Explorer { graph, stations, done, .. } = &explorer;
-        if stations.iter().zip(done).all(|(station, done)| station.states.len() == *done) {
-            break;
-        } else if graph.len() >= next_look {
-            next_look = graph.len() * 4;
-            if graph.chance_of_going_past()? < OUT_OF_REACH {
-                break;
-            }
-        }
-    }
     let mut phases = Vec::new();
     flattened(&plan.phases, &mut phases);
-    for phase in phases {
+    match phases.iter().find(|phase| is_turn(phase)) {
+        Some(turn) => explorer.by_rounds(turn, clock, go_on)?,
+        None => explorer.as_far_as_play_goes(go_on)?,
+    }
+    for phase in phases.into_iter().filter(|phase| !is_turn(phase)) {
         if let Phase::Choice { station, choice, .. } = phase {
             explorer.stations[*station].choice = Some(choice.clone());
         }
@@ -116,7 +113,50 @@ pub fn explore(
     Ok((explorer.graph, explorer.stations))
 }
 
+fn is_turn(phase: &Phase) -> bool {
+    matches!(phase, Phase::Choice { choice, .. } if choice.point == TURN)
+}
+
 impl Explorer<'_> {
+    fn as_far_as_play_goes(&mut self, go_on: &dyn Fn() -> bool) -> Result<(), Fault> {
+        let mut next_look = FIRST_LOOK;
+        while self.sweep_all(go_on)? {
+            if self.graph.len() >= next_look {
+                next_look = self.graph.len() * 4;
+                if chance_of_going_past(&self.graph)? < OUT_OF_REACH {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Explores what each round adds to those before it.
+    fn by_rounds(&mut self, turn: &Phase, clock: &Clock, go_on: &dyn Fn() -> bool) -> Result<(), Fault> {
+        for round in 0..clock.rounds() {
+            if round > 0 {
+                let states = self.waiting(turn.station());
+                self.expand(turn, states, go_on)?;
+            }
+            let mut sweeps = 0..SWEEPS_A_ROUND;
+            while self.sweep_all(go_on)? {
+                sweeps.next().ok_or(Cause::TooBig.at(SiteId::BUILT_IN))?;
+            }
+        }
+        self.stations[turn.station()].states.iter().for_each(|&(_, node)| self.graph.cut(node));
+        Ok(())
+    }
+
+    /// Goes through the procedure once, and says whether any state was waiting.
+    fn sweep_all(&mut self, go_on: &dyn Fn() -> bool) -> Result<bool, Fault> {
+        let explored = self.graph.explored.len();
+        self.sweep(&self.plan.phases, true, go_on)?;
+        for station in [ENDED, LEFT] {
+            self.waiting(station).try_for_each(|state| self.end(station, state))?;
+        }
+        Ok(self.graph.explored.len() > explored)
+    }
+
     /// The states of a station that have not been explored, and now are to be.
     fn waiting(&mut self, station: usize) -> std::ops::Range<usize> {
         let met = self.stations[station].states.len();
@@ -126,15 +166,16 @@ impl Explorer<'_> {
     /// Explores every state that is waiting. With `runs_ahead`, a plain loop gets many rounds before what follows it
     /// gets any, so that the order of exploring is often one in which values can be worked back.
     fn sweep(&mut self, phases: &[Phase], runs_ahead: bool, go_on: &dyn Fn() -> bool) -> Result<(), Fault> {
-        for phase in phases {
-            let (Phase::Draw { station, .. } | Phase::Choice { station, .. } | Phase::Loop { station, .. }) = *phase;
+        for phase in phases.iter().filter(|phase| !is_turn(phase)) {
+            let station = phase.station();
             for _ in 0..ROUNDS_AHEAD {
                 let states = self.waiting(station);
                 self.expand(phase, states, go_on)?;
                 let Phase::Loop { rounds, .. } = phase else { break };
                 self.sweep(&rounds.phases, false, go_on)?;
                 let is_plain = rounds.phases.iter().all(|inner| !matches!(inner, Phase::Loop { .. }));
-                if !runs_ahead || !is_plain || self.graph.len() >= FIRST_LOOK {
+                let is_over = self.done[station] == self.stations[station].states.len();
+                if is_over || !runs_ahead || !is_plain || self.graph.len() >= FIRST_LOOK {
                     break;
                 }
             }
@@ -230,8 +271,10 @@ impl Explorer<'_> {
                         || column.iter_mut().zip(&self.lanes_of).for_each(|(value, &key)| *value = axis.value(key)),
                     );
                 }
-                self.flush(resume, matches!(phase, Phase::Choice { .. }))?;
-                if self.graph.len() > limits::PLAY_STATES || self.graph.targets.len() > limits::PLAY_TRANSITIONS {
+                self.flush(resume, matches!(phase, Phase::Choice { .. }) && !is_turn(phase))?;
+                let [nodes, targets] =
+                    [self.graph.len() as usize, self.graph.targets.len()].map(|count| count * self.weight);
+                if nodes > limits::PLAY_STATES || targets > limits::PLAY_TRANSITIONS {
                     return Err(Cause::TooBig.at(SiteId::BUILT_IN));
                 } else if !go_on() {
                     return Err(Cause::Stopped.at(SiteId::BUILT_IN));

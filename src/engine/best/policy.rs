@@ -2,25 +2,29 @@
 
 use foldhash::HashMap;
 
-use super::graph::{Graph, Merit, Order};
+use super::clock::{Clock, Counter};
+use super::graph::{Graph, Merit};
+use super::lookup::looked_up;
 use super::station::{Axis, Station};
-use crate::procedure::passes::{Range, within};
-use crate::procedure::{Aims, Choice, Expr, Fault, Listed, Op, Var};
+use super::values::Values;
+use crate::procedure::passes::Range;
+use crate::procedure::{Aims, Choice, Expr, Fault, Var};
 
-/// A policy is looked up in stages, each a list of at most about this many entries.
-const LONGEST_STAGE: usize = 1 << 15;
-
-/// A variable with more values than this is looked up digit by digit.
-const BASE: i32 = 64;
+/// A station at which a decision is made.
+struct Deciding {
+    station: Station,
+    choice: Choice,
+    /// Those that its states leave out, and where the first would go in their keys.
+    counters: Vec<Counter>,
+    dated: Option<Axis>,
+}
 
 pub struct Best {
     graph: Graph,
-    /// Those at which a decision is made.
-    stations: Vec<(Station, Choice)>,
-    order: Order,
-    values: Vec<Merit>,
-    /// By node, the best option.
-    chosen: Vec<u32>,
+    clock: Clock,
+    /// In the order played.
+    decisions: Vec<Deciding>,
+    values: Values,
     sign: f64,
     so_far: Expr,
     kept_within: Vec<Range>,
@@ -37,20 +41,34 @@ pub struct Situation {
     pub best: usize,
 }
 
+impl Deciding {
+    fn vars(&self) -> Vec<Var> {
+        self.station.axes.iter().map(|axis| axis.var).chain(self.counters.iter().map(|counter| counter.var)).collect()
+    }
+
+    fn state(&self, key: u64, round: usize) -> Vec<i32> {
+        let counters = self.counters.iter().map(|counter| counter.in_round(round));
+        self.station.axes.iter().map(|axis| axis.value(key)).chain(counters).collect()
+    }
+}
+
 impl Best {
-    pub(super) fn new(graph: Graph, stations: Vec<Station>, aims: &Aims) -> Result<Self, Fault> {
-        let stations = stations
-            .into_iter()
-            .filter_map(|mut station| station.choice.take().map(|choice| (station, choice)))
-            .collect();
-        let order = graph.order();
-        let (values, chosen) = graph.values(&order)?;
+    pub(super) fn new(graph: Graph, stations: Vec<Station>, clock: Clock, aims: &Aims) -> Result<Self, Fault> {
+        let mut decisions = Vec::new();
+        for mut station in stations {
+            let Some(choice) = station.choice.take() else { continue };
+            let counters = clock.counters_at(choice.point).to_vec();
+            let dated = counters.first().map(|counter| {
+                station.further_axis(counter.var, Range::spanning([0, clock.rounds()].map(|end| counter.in_round(end))))
+            });
+            decisions.push(Deciding { dated: dated.transpose()?, station, choice, counters });
+        }
+        decisions.sort_by_key(|deciding| deciding.choice.point);
         Ok(Self {
-            values,
-            chosen,
+            values: Values::of(&graph, &clock)?,
             graph,
-            stations,
-            order,
+            clock,
+            decisions,
             sign: aims.signs[0],
             so_far: aims.so_far.clone(),
             kept_within: aims.kept_within.clone(),
@@ -59,58 +77,75 @@ impl Best {
 
     /// The answer to the aim.
     pub fn value(&self) -> f64 {
-        self.sign * self.values[0][0]
-    }
-
-    fn chosen(&self, node: u32) -> usize {
-        self.chosen[node as usize] as usize
-    }
-
-    fn at(&self, point: usize) -> Option<&(Station, Choice)> {
-        self.stations.iter().find(|(_, choice)| choice.point == point)
+        self.sign * self.values.in_round(&self.graph, 0)[0][0]
     }
 
     /// The answer to the aim after each option at a point, from the lowest, given the variables there.
     pub fn prospects(&self, point: usize, values: &[i32]) -> Option<Vec<f64>> {
+        let deciding = self.decisions.iter().find(|deciding| deciding.choice.point == point)?;
         let state: Vec<i32> =
             values.iter().zip(&self.kept_within).map(|(&value, range)| value.clamp(range.low, range.high)).collect();
-        let (node, so_far) = (self.at(point)?.0.find(&state)?, self.so_far.eval(values).ok()?);
-        Some(self.graph.merits(node, &self.values).map(|merit| f64::from(so_far) + self.sign * merit[0]).collect())
+        let round =
+            deciding.counters.first().map_or(Some(0), |counter| counter.round_of(state[counter.var.index()]))?;
+        let (node, so_far) = (deciding.station.find(&state)?, self.so_far.eval(values).ok()?);
+        let values = self.values.in_round(&self.graph, round);
+        Some(self.graph.merits(node, &values).map(|merit| f64::from(so_far) + self.sign * merit[0]).collect())
+    }
+
+    /// Where each turn leads in a round.
+    fn turning(&self, round: usize) -> impl Iterator<Item = (u32, u32)> {
+        self.clock.kinds.get(round).into_iter().flat_map(move |&kind| {
+            self.graph.turns().map(move |turn| (turn.node, self.graph.targets_of(self.graph.way_of(turn, kind))[0]))
+        })
+    }
+
+    /// The states of a decision that have been explored, each with its key.
+    fn states<'a>(&'a self, deciding: &'a Deciding) -> impl Iterator<Item = (u64, u32)> + 'a {
+        deciding.station.states.iter().copied().filter(|&(_, node)| self.graph.options(node) > 0)
+    }
+
+    /// By node, whether best play comes to it in a round that starts from these.
+    fn reached(&self, round: usize, mut waiting: Vec<u32>) -> Vec<bool> {
+        let mut is_reached = vec![false; self.graph.len() as usize];
+        waiting.iter().for_each(|&node| is_reached[node as usize] = true);
+        while let Some(node) = waiting.pop() {
+            let way = self.graph.ways(node).get(self.values.chosen(round, node));
+            for &next in way.map_or(&[][..], |way| self.graph.targets_of(way)) {
+                if !std::mem::replace(&mut is_reached[next as usize], true) {
+                    waiting.push(next);
+                }
+            }
+        }
+        is_reached
     }
 
     /// By point, the option that is wanted, as it follows from the variables.
     pub fn tables(&self) -> HashMap<usize, Expr> {
-        let (mut is_reached, mut waiting) = (vec![false; self.graph.len() as usize], vec![0]);
-        is_reached[0] = true;
-        while let Some(node) = waiting.pop() {
-            if self.graph.options(node) > 0 {
-                for (next, _) in self.graph.onward(node, self.chosen(node)) {
-                    if !std::mem::replace(&mut is_reached[next as usize], true) {
-                        waiting.push(next);
-                    }
-                }
+        let (mut tables, mut starts) = (vec![Vec::new(); self.decisions.len()], vec![0]);
+        for round in 0..self.clock.rounds() {
+            let is_reached = self.reached(round, starts);
+            for (rows, deciding) in tables.iter_mut().zip(&self.decisions) {
+                let date = deciding.dated.map_or(0, |axis| axis.part(deciding.counters[0].in_round(round)));
+                let met = self.states(deciding).filter(|&(_, node)| is_reached[node as usize]);
+                rows.extend(met.map(|(key, node)| (key | date, self.values.chosen(round, node) as i32)));
             }
+            starts = self.turning(round).filter(|&(turn, _)| is_reached[turn as usize]).map(|(_, next)| next).collect();
         }
-        let table = |(station, choice): &(Station, Choice)| {
-            let rows = station
-                .states
-                .iter()
-                .filter(|&&(_, node)| is_reached[node as usize] && self.graph.options(node) > 0)
-                .map(|&(key, node)| (key, self.chosen(node) as i32));
-            (choice.point, choice.terms[0].clone() + looked_up(&station.axes, &self.kept_within, rows.collect()))
+        let table = |(Deciding { station, choice, dated, .. }, rows): (&Deciding, _)| {
+            let axes: Vec<Axis> = station.axes.iter().chain(dated).copied().collect();
+            (choice.point, choice.terms[0].clone() + looked_up(&axes, &self.kept_within, rows))
         };
-        self.stations.iter().map(table).collect()
+        self.decisions.iter().zip(tables).map(table).collect()
     }
 
-    /// How often each node is come to, by a player who picks at random in this share of their decisions.
-    fn visits(&self, straying: f64) -> Vec<f64> {
-        let (mut visits, mut arriving) = (vec![0.0; self.values.len()], vec![0.0; self.values.len()]);
-        arriving[0] = 1.0;
+    /// How often each node is come to in a round, by a player who picks at random in this share of their decisions.
+    fn visits(&self, round: usize, mut arriving: Vec<f64>, straying: f64) -> Vec<f64> {
+        let mut visits = vec![0.0; arriving.len()];
         for _ in 0..1_000 {
-            for &node in self.order.nodes.iter().rev() {
+            for &node in self.values.order.nodes.iter().rev() {
                 let (weight, options) = (std::mem::take(&mut arriving[node as usize]), self.graph.options(node));
                 visits[node as usize] += weight;
-                let best = if weight > 1e-15 { self.chosen(node) } else { continue };
+                let best = if weight > 1e-15 { self.values.chosen(round, node) } else { continue };
                 for option in 0..options {
                     let share = straying / options as f64 + if option == best { 1.0 - straying } else { 0.0 };
                     self.graph
@@ -128,80 +163,32 @@ impl Best {
     /// Each decision that matters, in the order played, with the variables that it may depend on and the situations
     /// that a player comes to who picks at random in this share of their decisions.
     pub fn situations(&self, straying: f64) -> Vec<(&Choice, Vec<Var>, Vec<Situation>)> {
-        let visits = self.visits(straying);
-        let mut all: Vec<_> = self
-            .stations
-            .iter()
-            .map(|(station, choice)| {
-                let met = station
-                    .states
-                    .iter()
-                    .filter(|&&(_, node)| visits[node as usize] > 1e-12 && self.graph.options(node) > 0);
-                let situations = met.map(|&(key, node)| Situation {
-                    state: station.axes.iter().map(|axis| axis.value(key)).collect(),
-                    visits: visits[node as usize],
-                    merits: self.graph.merits(node, &self.values).collect(),
-                    best: self.chosen(node),
-                });
-                (choice, station.axes.iter().map(|axis| axis.var).collect(), situations.collect())
-            })
-            .collect();
-        all.sort_by_key(|(choice, ..)| choice.point);
+        let mut all: Vec<_> =
+            self.decisions.iter().map(|deciding| (&deciding.choice, deciding.vars(), Vec::new())).collect();
+        let nowhere = || vec![0.0; self.graph.len() as usize];
+        let (mut arriving, mut in_all) = (nowhere(), nowhere());
+        arriving[0] = 1.0;
+        let mut note = |round: usize, visits: &[f64], are_dated: bool| {
+            let values = self.values.in_round(&self.graph, round);
+            for ((.., situations), deciding) in all.iter_mut().zip(&self.decisions) {
+                if deciding.dated.is_some() == are_dated {
+                    let met = self.states(deciding).filter(|&(_, node)| visits[node as usize] > 1e-12);
+                    situations.extend(met.map(|(key, node)| Situation {
+                        state: deciding.state(key, round),
+                        visits: visits[node as usize],
+                        merits: self.graph.merits(node, &values).collect(),
+                        best: self.values.chosen(round, node),
+                    }));
+                }
+            }
+        };
+        for round in 0..self.clock.rounds() {
+            let visits = self.visits(round, std::mem::replace(&mut arriving, nowhere()), straying);
+            self.turning(round).for_each(|(turn, next)| arriving[next as usize] += visits[turn as usize]);
+            in_all.iter_mut().zip(&visits).for_each(|(sum, visits)| *sum += visits);
+            note(round, &visits, true);
+        }
+        note(0, &in_all, false);
         all
     }
-}
-
-/// The rows with one variable left out, unless the option depends on it.
-fn without(axis: Axis, rows: &[(u64, i32)]) -> Option<Vec<(u64, i32)>> {
-    let mut merged = indexmap::IndexMap::<u64, i32, foldhash::fast::RandomState>::default();
-    let agree = rows.iter().all(|&(key, option)| *merged.entry(key & !axis.mask()).or_insert(option) == option);
-    agree.then(|| merged.into_iter().collect())
-}
-
-/// An expression that gives each row's option in that row's state, and some option in any other.
-fn looked_up(axes: &[Axis], kept_within: &[Range], mut rows: Vec<(u64, i32)>) -> Expr {
-    // Each digit of each variable that matters: how it is worked out, how many values it has, and each row's.
-    let (mut needed, mut digits) = (Vec::new(), Vec::<(Expr, usize, Vec<i32>)>::new());
-    for &axis in axes.iter().filter(|axis| axis.mask() != 0) {
-        match without(axis, &rows) {
-            Some(fewer) => rows = fewer,
-            None => needed.push(axis),
-        }
-    }
-    for axis in needed {
-        let low = rows.iter().map(|(key, _)| axis.value(*key)).min().unwrap_or(0);
-        let mut rest: Vec<i32> = rows.iter().map(|(key, _)| axis.value(*key).saturating_sub(low)).collect();
-        let mut expr = Expr::unchecked(Op::Sub, within(axis.var.into(), kept_within[axis.var.index()]), low);
-        while rest.iter().any(|&number| number >= 4 * BASE) {
-            digits.push((
-                Expr::unchecked(Op::Rem, expr.clone(), BASE),
-                BASE as usize,
-                rest.iter().map(|number| number.rem_euclid(BASE)).collect(),
-            ));
-            rest.iter_mut().for_each(|number| *number = number.div_euclid(BASE));
-            expr = Expr::unchecked(Op::Div, expr, BASE);
-        }
-        digits.push((expr, rest.iter().max().map_or(1, |most| *most as usize + 1), rest));
-    }
-    // A stage's list gives a number to each combination of digits so far, and the last one gives the option.
-    let (mut position, mut positions, mut length) = (Expr::from(0), vec![0; rows.len()], 1);
-    for (expr, count, values) in digits {
-        if length * count > LONGEST_STAGE {
-            let mut entries = vec![-1; std::mem::take(&mut length)];
-            for position in &mut positions {
-                if entries[*position] < 0 {
-                    entries[*position] = length as i32;
-                    length += 1;
-                }
-                *position = entries[*position] as usize;
-            }
-            position = Expr::Entry(Listed::new(entries), Box::new(position));
-        }
-        position = Expr::unchecked(Op::Add, Expr::unchecked(Op::Mul, position, count as i32), expr);
-        positions.iter_mut().zip(values).for_each(|(position, digit)| *position = *position * count + digit as usize);
-        length *= count;
-    }
-    let mut entries = vec![0; length];
-    positions.iter().zip(&rows).for_each(|(&position, (_, option))| entries[position] = *option);
-    if length == 1 { entries[0].into() } else { Expr::Entry(Listed::new(entries), Box::new(position)) }
 }

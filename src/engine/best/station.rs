@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use crate::engine::simulate::widely;
+use crate::procedure::passes::Range;
 use crate::procedure::{Cause, Choice, Fault, SiteId, Var};
 
 /// Keys of up to this many bits index a list, and longer ones a hash table.
@@ -27,9 +28,10 @@ impl Axis {
         self.low.wrapping_add((key & self.mask()).wrapping_shr(self.shift) as i32)
     }
 
+    /// What a value adds to a key.
     #[inline(always)]
-    fn offset(self, value: i32) -> u64 {
-        u64::from(value.wrapping_sub(self.low) as u32)
+    pub fn part(self, value: i32) -> u64 {
+        u64::from(value.wrapping_sub(self.low) as u32).wrapping_shl(self.shift)
     }
 }
 
@@ -58,6 +60,13 @@ impl Station {
         self.axes.iter().for_each(|axis| values[axis.var.index()] = axis.value(key));
     }
 
+    /// An axis for one more variable, in the bits that its keys leave free.
+    pub fn further_axis(&self, var: Var, Range { low, high }: Range) -> Result<Axis, Fault> {
+        let (bits, shift) =
+            (u32::BITS - high.abs_diff(low).leading_zeros(), self.axes.iter().map(|axis| axis.bits).sum());
+        (shift + bits <= u64::BITS).then_some(Axis { var, low, bits, shift }).ok_or(Cause::TooBig.at(SiteId::BUILT_IN))
+    }
+
     /// The node of the state that the variables are in, if it has been met.
     pub fn find(&self, values: &[i32]) -> Option<u32> {
         let is_it = |key: u64| self.axes.iter().all(|axis| axis.value(key) == values[axis.var.index()]);
@@ -74,7 +83,7 @@ impl Station {
             let mut any = 0;
             for ((key, &value), &is) in keys.iter_mut().zip(values).zip(active) {
                 any |= (value.wrapping_sub(axis.low) & is) as u32;
-                *key |= axis.offset(value).wrapping_shl(axis.shift);
+                *key |= axis.part(value);
             }
             overflow |= any & outside;
         }
@@ -105,8 +114,7 @@ impl Station {
         self.listed = if shift <= LISTED_BITS { vec![0; 1 << shift] } else { Vec::new() };
         self.hashed.clear();
         for (key, node) in &mut self.states {
-            *key =
-                old.iter().zip(&self.axes).map(|(old, new)| new.offset(old.value(*key)).wrapping_shl(new.shift)).sum();
+            *key = old.iter().zip(&self.axes).map(|(old, new)| new.part(old.value(*key))).sum();
             *self.listed.get_mut(*key as usize).unwrap_or_else(|| self.hashed.entry(*key).or_default()) = *node + 1;
         }
         Ok(())

@@ -26,6 +26,13 @@ pub enum Phase {
     Loop { station: usize, resume: usize, rounds: Rounds },
 }
 
+impl Phase {
+    pub fn station(&self) -> usize {
+        let (Self::Draw { station, .. } | Self::Choice { station, .. } | Self::Loop { station, .. }) = *self;
+        station
+    }
+}
+
 pub struct Rounds {
     pub most: u32,
     pub phases: Vec<Phase>,

@@ -1,7 +1,7 @@
 //! Packs several numbers into one small index, from the values that a pilot run saw them take.
 
 use super::column::Lane;
-use crate::engine::common_step;
+use crate::procedure::common_step;
 use crate::procedure::passes::Range;
 
 /// The values that a number has been seen to take: a range, in equal steps.

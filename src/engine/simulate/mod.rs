@@ -24,6 +24,7 @@ mod tally;
 mod tally_plan;
 mod vectors;
 
+pub(super) use listing::SHORT;
 pub use vectors::InstructionSet;
 pub(super) use vectors::widely;
 

@@ -23,7 +23,7 @@ pub fn folded(program: &Program) -> Program {
         let tables: Result<Vec<Arc<Table>>, _> =
             wanted.cases.iter().map(|case| solver.tabulate(wanted.folded, case)).collect();
         budget = budget.saturating_sub(solver.spent());
-        tables.ok().filter(|tables| !wanted.is_two_draws || is_quick_to_draw(tables))
+        tables.ok().filter(|tables| !wanted.is_short || is_quick_to_draw(tables))
     };
     fold(program, Some(&mut tabulate))
 }

@@ -1,7 +1,9 @@
 //! Asmythe, a setting for Savage Worlds Adventure Edition.
 
 mod crafter;
-mod delver;
+mod delver_enchanting;
+mod delver_fitting;
+mod delver_use;
 mod one_roll;
 mod ritual;
 mod tables;
@@ -19,10 +21,10 @@ pub fn game() -> Game {
             one_roll::disenchant_attempt(),
             ritual::artifact_attempt(),
             ritual::ritual_attempt(),
-            delver::modify_attempt(),
-            delver::wield_attempt(),
-            delver::enchant_attempt(),
-            delver::artifact_attempt(),
+            delver_fitting::modify_attempt(),
+            delver_use::attempt(),
+            delver_enchanting::attempt(),
+            delver_fitting::artifact_attempt(),
         ],
     )
 }

@@ -56,7 +56,8 @@ pub struct Artha {
     fate: Option<Points>,
     exponent: i32,
     /// The dice for Persona and for Deeds that the sheet shows.
-    on_sheet: [Var; 2],
+    persona_on_sheet: Var,
+    deeds_on_sheet: Var,
 }
 
 impl Artha {
@@ -65,18 +66,18 @@ impl Artha {
             .map(|(input, spent)| b.points(input, spent));
         // Only a habit is known before any die is rolled.
         let is_known = setup.play.style == Style::Habit && setup.play.rules.is_empty();
-        let on_sheet = [(persona, 3, 1), (deeds, 1, exponent)].map(|(points, most, dice)| {
+        let [persona_on_sheet, deeds_on_sheet] = [(persona, 3, 1), (deeds, 1, exponent)].map(|(points, most, dice)| {
             b.hold_from_start(points.filter(|_| is_known).map_or(0.into(), |points| points.left.at_most(most) * dice))
         });
-        Self { persona, deeds, fate, exponent, on_sheet }
+        Self { persona, deeds, fate, exponent, persona_on_sheet, deeds_on_sheet }
     }
 
     /// The start of the sheet's pool: the exponent, and any artha that a habit adds.
     pub fn pool(self, bonus: i32) -> Sum {
         Sum::of(self.exponent, "Enchanting")
-            .plus(self.on_sheet[1], "deeds")
+            .plus(self.deeds_on_sheet, "deeds")
             .plus(bonus, "bonus")
-            .plus(self.on_sheet[0], "persona")
+            .plus(self.persona_on_sheet, "persona")
     }
 
     /// Spends some of these points, if there can be any, and gives how many.
@@ -105,8 +106,8 @@ impl Artha {
             + Self::spend(b, self.persona, &ADD_DICE, &before, [3.into(), (3 * i32::from(is_open)).into()]);
         if is_open {
             count = count + Self::spend(b, self.deeds, &DOUBLE, &before, [1.into(), 1.into()]) * self.exponent
-                - self.on_sheet[0]
-                - self.on_sheet[1];
+                - self.persona_on_sheet
+                - self.deeds_on_sheet;
         }
         if self.deeds.or(self.fate).is_none() {
             return b.roll_into("successes", label, Dice { count, ..dice });

@@ -46,12 +46,28 @@ const BINDING_EXPLOSION: Outcome =
     Outcome::new("binding_explosion", Kind::Disaster, "A crystal explodes as it is set.");
 const INERT: Outcome = Outcome::new("inert", Kind::Flawed, "An instant spell is left without the power to go off.");
 
+const EXAMPLE: &str = "enchanting = 16\nspell_skill = 15\ncrafting = 12\npower = 6\nscroll_price = 3000\ncrystals = [8, 5]\nspare_gems = 1";
+
 pub fn attempt() -> Attempt {
-    Attempt { name: "mythmaster/item".into(), summary: "The whole job: any glyph, the spell, and its crystals made and bound.".into(), inputs: joined(&[inscription::INPUTS, &[GLYPH_BONUS, BASE_ITEM_MINUTES, CRYSTALS, CRAFTING, SPARE_GEMS, INSTANT]]), steps: vec![GLYPH, CAST, FINISH, CRYSTAL, BIND, POWER_UP], outcomes: vec![RUINED, DESTROYED, MISCAST, EXPLODED, NO_CRYSTAL, BINDING_EXPLOSION, INERT], metrics: joined(&[
-        inscription::METRICS,
-        challenge::METRICS,
-        &[FINAL_BONUS, Metric::new("gems_lost", "gems", "Gems that failed.").unwanted()],
-    ]), carries: vec![SPARE_GEMS], example: "enchanting = 16\nspell_skill = 15\ncrafting = 12\npower = 6\nscroll_price = 3000\ncrystals = [8, 5]\nspare_gems = 1".into(), rules: Rules::BuiltIn(build), ..inscription::attempt() }
+    Attempt {
+        name: "mythmaster/item".into(),
+        summary: "The whole job: any glyph, the spell, and its crystals made and bound.".into(),
+        inputs: joined(&[
+            inscription::INPUTS,
+            &[GLYPH_BONUS, BASE_ITEM_MINUTES, CRYSTALS, CRAFTING, SPARE_GEMS, INSTANT],
+        ]),
+        steps: vec![GLYPH, CAST, FINISH, CRYSTAL, BIND, POWER_UP],
+        outcomes: vec![RUINED, DESTROYED, MISCAST, EXPLODED, NO_CRYSTAL, BINDING_EXPLOSION, INERT],
+        metrics: joined(&[
+            inscription::METRICS,
+            challenge::METRICS,
+            &[FINAL_BONUS, Metric::new("gems_lost", "gems", "Gems that failed.").unwanted()],
+        ]),
+        carries: vec![SPARE_GEMS],
+        example: EXAMPLE.into(),
+        rules: Rules::BuiltIn(build),
+        ..inscription::attempt()
+    }
 }
 
 /// The bonus of each crystal to make, for a spell that takes this much concentration.

@@ -1,6 +1,6 @@
 //! What both of Shadowrun's attempts share: the magician, their wounds, the Enchanting test and drain.
 
-use super::edge::{self, Edge, Test, pool};
+use super::edge::{self, Edge, Test, Throw, pool};
 use super::tables::CONSTANTS;
 use crate::dice::{Dice, Part};
 use crate::games::{Field, Setup};
@@ -140,12 +140,9 @@ impl Crafter {
 
     /// The first throw of the Enchanting test, on which a glitch is judged.
     pub fn throw(b: &mut Builder, label: &'static str, dice: Dice<Expr>) {
-        let [hits, ones, glitch] = b.names(["hits", "ones", "glitch"]);
-        let count = dice.count.clone().at_least(0);
-        let [rolled, rolled_ones] = b.roll_reading(label, dice, [Part::Total, Part::Ones]);
-        b.set(hits, rolled);
-        b.set(ones, rolled_ones);
-        b.set(glitch, (ones * 2).exceeds(count));
+        let (throw, count) = (Throw::of_enchanting(b), dice.count.clone());
+        let [hits, ones] = b.roll_reading(label, dice, [Part::Total, Part::Ones]);
+        throw.set(b, count, hits, ones);
     }
 
     pub fn oppose(b: &mut Builder, dice: Var) {
@@ -169,7 +166,7 @@ impl Crafter {
                         ["box more than you can stay up with", "boxes more than you can stay up with"],
                     ),
                 ];
-                let (results, dice) = ([resisted, b.hold(0), b.hold(0)], self.resist_dice);
+                let (throw, dice) = (Throw { hits: resisted, ones: b.hold(0), glitch: b.hold(0) }, self.resist_dice);
                 edge.test(
                     b,
                     &Test {
@@ -177,7 +174,7 @@ impl Crafter {
                         label: "Resist drain",
                         name: "resisting drain",
                         dice,
-                        results,
+                        throw,
                         opposing: None,
                         sights,
                         is_lost: false.into(),

@@ -1,5 +1,6 @@
 //! Pools, Edge in hand, and the boosts that it buys on a test.
 
+use super::preparation_inputs::EDGE;
 use crate::dice::{Dice, Faces, Hits, Part};
 use crate::games::{Field, Setup};
 use crate::procedure::{Builder, Decision, Expr, Metric, Occasion, Operand, Points, Sight, Var};
@@ -9,9 +10,7 @@ pub const ATTRIBUTE: Field =
     Field::number("edge_attribute", 0..=50, "The Edge attribute, which 4 points add to a pool.")
         .optional()
         .of_character()
-        .only_if(|inputs| {
-            inputs.has_any(&POINTS) || inputs.0.get("edge").is_some_and(|edge| edge.to_string() == "add_edge")
-        });
+        .only_if(|inputs| inputs.has_any(&POINTS) || inputs.word(&EDGE) == "add_edge");
 pub const ON_DRAIN: Field =
     Field::flag("edge_on_drain", true, "Whether `edge_points` can boost the test that resists drain (assumed).");
 pub const SPENT: Metric = Metric::new("edge_spent", "Edge", "Points of `edge_points` spent.").of_points();
@@ -19,6 +18,29 @@ pub const SPENT: Metric = Metric::new("edge_spent", "Edge", "Points of `edge_poi
 /// Six-sided dice that hit on 5 and 6.
 pub fn pool(dice: impl Into<Expr>) -> Dice<Expr> {
     Dice::new(dice, 6).hitting_on(5)
+}
+
+/// The variables that hold the first throw of a test, on which a glitch is judged.
+#[derive(Clone, Copy)]
+pub struct Throw {
+    pub hits: Var,
+    /// The dice that first showed 1.
+    pub ones: Var,
+    pub glitch: Var,
+}
+
+impl Throw {
+    pub fn of_enchanting(b: &mut Builder) -> Self {
+        let [hits, ones, glitch] = b.names(["hits", "ones", "glitch"]);
+        Self { hits, ones, glitch }
+    }
+
+    /// Takes the hits and ones that so many dice have shown.
+    pub fn set(self, b: &mut Builder, dice: Expr, hits: Var, ones: Var) {
+        b.set(self.hits, hits);
+        b.set(self.ones, ones);
+        b.set(self.glitch, (self.ones * 2).exceeds(dice.at_least(0)));
+    }
 }
 
 /// The decisions of one kind of test, in the order that they are made.
@@ -87,8 +109,7 @@ pub struct Test {
     pub label: &'static str,
     pub name: &'static str,
     pub dice: Var,
-    /// Its hits, its dice that first showed 1, and whether it glitched.
-    pub results: [Var; 3],
+    pub throw: Throw,
     /// The opposing pool's dice and hits.
     pub opposing: Option<[Var; 2]>,
     /// What the player looks at once it is rolled.
@@ -111,16 +132,14 @@ impl Edge {
     }
 
     pub fn test(self, b: &mut Builder, test: &Test) {
-        let ([hits, ones, glitch], left, fours) = (test.results, self.points.left, b.hold(0));
+        let (Throw { hits, glitch, .. }, left, fours) = (test.throw, self.points.left, b.hold(0));
         let throw = |b: &mut Builder, dice: Dice<Expr>, has_fours: bool| {
             let counts = vec![Hits { faces: Faces { low: 4.into(), high: 4.into() }, doubled: None }];
-            let count = dice.count.clone().at_least(0);
-            let read = b.roll_reading(test.label, Dice { counts, ..dice }, [Part::Total, Part::Ones, Part::Count(0)]);
-            b.set(hits, read[0]);
-            b.set(ones, read[1]);
-            b.set(glitch, (ones * 2).exceeds(count));
+            let (count, parts) = (dice.count.clone(), [Part::Total, Part::Ones, Part::Count(0)]);
+            let [rolled, ones, rolled_fours] = b.roll_reading(test.label, Dice { counts, ..dice }, parts);
+            test.throw.set(b, count, rolled, ones);
             // Those that can't be paid for make no difference, and would only tell states apart.
-            b.set(fours, if has_fours { read[2].at_most(left / 2) } else { 0.into() });
+            b.set(fours, if has_fours { rolled_fours.at_most(left / 2) } else { 0.into() });
         };
         let in_hand = Sight::of(left, ["Edge left"; 2]);
         let before = Occasion { name: format!("Before {}", test.name), sights: vec![in_hand.clone()] };

@@ -1,7 +1,7 @@
 //! The steps of a preparation, from reading an aura to the spell going off.
 
 use super::crafter::{Crafter, POWER_FOCUS, RESIST, TEST};
-use super::edge::{self, Test, pool};
+use super::edge::{self, Test, Throw, pool};
 use super::preparation_inputs::{
     ASSENSING_DICE, DECAY, EDGE, POWER_FOCUS_ON_USE, SIMILAR_AURAS, TIMER_HOURS, USED_AFTER_HOURS,
 };
@@ -106,7 +106,7 @@ impl Preparation<'_> {
                 return Crafter::oppose(b, self.opposing_dice);
             };
             let short = (opposing_hits + 1 - hits - bonus_potency).at_least(0);
-            let (results, opposing) = (b.names(["hits", "ones", "glitch"]), Some([self.opposing_dice, opposing_hits]));
+            let (throw, opposing) = (Throw::of_enchanting(b), Some([self.opposing_dice, opposing_hits]));
             let sights = vec![
                 Sight::of(short.clone(), ["hit short", "hits short"]),
                 Sight::of((hits + bonus_potency - opposing_hits).at_least(0), ["net hit", "net hits"]),
@@ -118,7 +118,7 @@ impl Preparation<'_> {
                     label: LABEL,
                     name: "the Enchanting test",
                     dice: self.crafter.dice,
-                    results,
+                    throw,
                     opposing,
                     sights,
                     is_lost: short.exceeds(0),

@@ -75,8 +75,15 @@ impl Compiler<'_, '_> {
         }
         let (result, done) = (self.b.hold(0), self.b.procedure.label());
         let calls = [&self.at.calls[..], std::slice::from_ref(name)].concat();
-        let setting =
-            Setting { code: &function.code, locals, way_out: None, result: Some((result, done)), calls, ..*self.at };
+        let setting = Setting {
+            code: &function.code,
+            locals,
+            way_out: None,
+            result: Some((result, done)),
+            calls,
+            is_expanded: true,
+            ..*self.at
+        };
         let (written, body) = self.within(&setting).apart(|this| {
             this.counted(&function.name.span, 10, |this| this.ending_in_a_value(&function.body, needs_value))
         });

@@ -169,8 +169,7 @@ impl Compiler<'_, '_> {
         match entry {
             Entry::Number(number) => Ok((*number).into()),
             Entry::Formula(formula) => {
-                let calls = [&self.at.calls[..], &[String::new()]].concat();
-                let setting = Setting { calls, ..Setting::new(&formula.code, Powers::ReadInputs) };
+                let setting = Setting { is_expanded: true, ..Setting::new(&formula.code, Powers::ReadInputs) };
                 self.within(&setting).value(&formula.term)
             }
             Entry::Word(_) => self.refuse(
@@ -213,8 +212,7 @@ impl Compiler<'_, '_> {
         );
         rows.dedup_by(|later, earlier| later.1 == earlier.1);
         // A table costs as much to write out as a function does.
-        let mut setting = self.at.clone();
-        setting.calls.push(String::new());
+        let setting = Setting { is_expanded: true, ..self.at.clone() };
         self.within(&setting)
             .counted(span, rows.len() * number.size(), |_| Ok(is_there.pick(by_halves(&number, &rows), missing)))
     }

@@ -5,6 +5,7 @@ use super::compiler::{Compiler, Powers, Setting};
 use super::syntax::{Form, Match, Name, Repetition, Span, Statement, Term};
 use crate::dice::Part;
 use crate::problem::{Problem, Result};
+use crate::procedure::loops::ROUNDS;
 use crate::procedure::{Binding, Builder, Expr, HouseRule, Label, OUTCOME, Operand, Step, Stmt, Timing, Var};
 
 impl Builder<'_> {
@@ -196,7 +197,7 @@ impl Compiler<'_, '_> {
         let (site, is_while, at, mut written) = (self.site(span), before.is_some(), self.at, Ok(()));
         // A `while` is tested at the end of each round, as `until` is, so that it may use them all.
         self.b.when(before.unwrap_or(true.into()), |b| {
-            b.repeat_at(site, times, crate::procedure::loops::ROUNDS, |b, done| {
+            b.repeat_at(site, times, ROUNDS, |b, done| {
                 let mut round = Compiler { b, at: &Setting { way_out: Some((done, None)), ..at.clone() } };
                 written = round.statements(body);
                 if let Some(condition) = after.map(|term| round.test(term)) {
@@ -216,7 +217,7 @@ impl Compiler<'_, '_> {
 
     /// A `break` inside a step waits for the step's `after` rules, as an ending does.
     fn step(&mut self, name: &Name, body: &[Statement]) {
-        let (step, at) = (Step { name: name.text.clone().into(), ..Step::new("", "") }, self.at);
+        let (step, at) = (Step::written(&name.text, ""), self.at);
         let has_broken = (at.way_out.is_some() && breaks(body)).then(|| self.b.hold(false));
         // Rules may replace the step, and a slip in it is still an error.
         let mut is_written = false;

@@ -34,13 +34,24 @@ pub struct Setting<'a> {
     pub way_out: Option<(Label, Option<Var>)>,
     /// Where a function's value goes, and what `return` leaves.
     pub result: Option<(Var, Label)>,
-    /// The functions and cells that are being written out.
+    /// The functions that are being written out.
     pub calls: Vec<String>,
+    /// Whether it is in one of those or in a table, and so is written out anew at each use.
+    pub is_expanded: bool,
 }
 
 impl<'a> Setting<'a> {
     pub fn new(code: &'a Code, powers: Powers) -> Self {
-        Self { code, powers, not_yet: &[], locals: Vec::new(), way_out: None, result: None, calls: Vec::new() }
+        Self {
+            code,
+            powers,
+            not_yet: &[],
+            locals: Vec::new(),
+            way_out: None,
+            result: None,
+            calls: Vec::new(),
+            is_expanded: false,
+        }
     }
 }
 
@@ -89,13 +100,12 @@ impl<'b> Compiler<'_, 'b> {
     /// Compiles one term or statement, of so much weight towards the limit on writing functions out.
     pub fn counted<T>(&mut self, span: &Span, weight: usize, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let spent = &mut self.b.expansion;
-        spent.tenths += if self.at.calls.is_empty() { 0 } else { weight };
-        if spent.tenths > 10 * limits::EXPANSION && !self.at.calls.is_empty() || spent.depth >= DEEPEST {
+        spent.tenths += if self.at.is_expanded { weight } else { 0 };
+        if spent.tenths > 10 * limits::EXPANSION && self.at.is_expanded || spent.depth >= DEEPEST {
             let message = format!(
                 "written out in full, this is past the limit of {} statements, or nests too deep",
                 grouped(limits::EXPANSION)
             );
-
             return self.refuse(span, message, "call a function once inside a `repeat`, and not many times over");
         }
         spent.depth += 1;

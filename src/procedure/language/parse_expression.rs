@@ -18,7 +18,7 @@ use super::tokens::{
 use crate::dice::Modifier;
 use crate::limits;
 use crate::problem::Result;
-use crate::procedure::Op;
+use crate::procedure::{Op, common_step};
 use crate::words::canonical;
 
 impl Formula {
@@ -223,9 +223,7 @@ fn fraction(input: &mut Input) -> Parsed<Option<Form>> {
     let Some((above, below)) = format!("{whole}{decimals}").parse::<i32>().ok().zip(below) else {
         return mistake(span, "this number has too many digits", "round it");
     };
-    let common = std::iter::successors(Some((below, above)), |&(a, b)| (b != 0).then(|| (b, a % b)))
-        .last()
-        .map_or(1, |(a, _)| a);
+    let common = common_step(above.unsigned_abs(), below.unsigned_abs()) as i32;
     Ok(Some(Form::Fraction(above / common, below / common)))
 }
 

@@ -7,6 +7,7 @@ use super::parse_expression::{Comparison, tight_comparison, tight_number};
 use super::syntax::{Span, Term};
 use super::tokens::{Input, Parsed, Wanted, adjoining, end, expected, is_letter, mistake, rest, rest_of_line, typed};
 use crate::dice::{Dice, Explosion, Faces, Hits, Keep, Modifier};
+use crate::limits;
 use crate::procedure::Op;
 
 const MODIFIERS: &str = "after the sides come such as `!`, `kh3`, `dl1`, `ro1`, `min2` and `cs>=7`";
@@ -115,6 +116,10 @@ pub fn modifiers(input: &mut Input, dice: &mut Dice<Term>, first: usize) -> Pars
             }
             Mark::Sort => continue,
         };
+        if dice.modifiers.len() >= limits::MODIFIERS {
+            let message = format!("this is past the limit of {} modifiers", limits::MODIFIERS);
+            return mistake(at..end(input), message, "use fewer");
+        }
         if let Some(reason) = clash(&dice.modifiers, &modifier) {
             return mistake(
                 at..end(input),
@@ -138,7 +143,6 @@ fn clash(earlier: &[Modifier<Term>], next: &Modifier<Term>) -> Option<&'static s
             )
     };
     match next {
-        _ if earlier.len() >= 8 => Some("this is past the limit of 8 modifiers"),
         Modifier::Explode(_) if explosion.is_some() => Some("these dice already have such a modifier"),
         Modifier::Keep(_) if keep.is_some() && !earlier[earlier.len() - 1].keeps() => {
             Some("dice are kept or dropped all at one point")

@@ -71,7 +71,7 @@ fn assigning(input: &mut Input) -> Option<Option<Op>> {
     take(input, terminated(opt(alt((additive, multiplicative))), ("=", not(alt(("=", ">"))))))
 }
 
-/// Whether a name comes next that is about to be set. Any but the oldest of our words can be such a name.
+/// Whether a name comes next that is about to be set. Any word but a keyword can be such a name.
 fn is_assignment(input: &mut Input) -> bool {
     let before = input.checkpoint();
     let is_set = name(input).is_some() && (!symbol(input, ",") || name(input).is_some()) && assigning(input).is_some();

@@ -36,12 +36,7 @@ fn add_steps(statements: &[Statement], repeats: bool, steps: &mut Vec<Step>) {
         if let Statement::Step(name, help, _) = statement {
             match steps.iter_mut().find(|step| step.name == name.text) {
                 Some(again) => again.repeats = true,
-                None => steps.push(Step {
-                    name: name.text.clone().into(),
-                    help: help.clone().into(),
-                    repeats,
-                    ..Step::new("", "")
-                }),
+                None => steps.push(Step { repeats, ..Step::written(&name.text, help) }),
             }
         }
         let repeats = repeats || matches!(statement, Statement::Repeat(..));
@@ -56,6 +51,7 @@ impl Script {
         self.functions.iter().for_each(|function| walk(&function.body, &mut see));
     }
 
+    /// Those that give a kind come first, since it needs giving only once.
     pub(super) fn endings(&self) -> Vec<(&Name, Option<&Name>)> {
         let mut endings = Vec::new();
         self.walk(|statement| {
@@ -63,14 +59,13 @@ impl Script {
                 endings.push((outcome, kind.as_ref()));
             }
         });
+        endings.sort_by_key(|(_, kind)| kind.is_none());
         endings
     }
 
     /// The outcomes that it ends with, as it describes them, with repeats.
     pub fn outcomes(&self) -> impl Iterator<Item = Outcome> {
-        let mut endings = self.endings();
-        endings.sort_by_key(|(_, kind)| kind.is_none());
-        endings.into_iter().map(|(name, kind)| Outcome {
+        self.endings().into_iter().map(|(name, kind)| Outcome {
             name: name.text.clone().into(),
             kind: Kind::named(&kind.unwrap_or(name).text).unwrap_or(Kind::Failure),
             meaning: "".into(),

@@ -1,10 +1,15 @@
 //! Makes fewer states of a program, by forgetting the differences between values that nothing can tell apart.
 
+use super::simplify_expression::Ranges;
 use super::{Faults, Program, Range};
 use crate::procedure::{Expr, Label, Op, Operand, Stmt, Var, walk};
 
-/// For each variable, the values outside which it might as well be the nearest one inside. None if it is never read.
-struct Told(Vec<Option<Range>>);
+struct Told {
+    /// For each variable, the values outside which it might as well be the nearest one inside. None if it is never read.
+    apart: Vec<Option<Range>>,
+    /// All that each variable can ever be.
+    anywhere: Ranges,
+}
 
 impl Told {
     /// Notes that only the differences within `matter` count in this expression.
@@ -13,7 +18,7 @@ impl Told {
         match expr {
             Expr::Const(_) => {}
             Expr::Var(var) => {
-                self.0[var.index()] = Some(self.0[var.index()].map_or(matter, |known| known.join(matter)))
+                self.apart[var.index()] = Some(self.apart[var.index()].map_or(matter, |known| known.join(matter)))
             }
             Expr::Binary(Op::Min | Op::Max, pair, _) => pair.iter().for_each(|side| self.read(side, matter)),
             Expr::Binary(Op::Less, pair, _) if let Some(number) = pair[1].constant() => {
@@ -23,10 +28,17 @@ impl Told {
                 let matter = pair.iter().find_map(Expr::constant).map_or(Range::ANY, around);
                 pair.iter().for_each(|side| self.read(side, matter));
             }
+            // A part of a sum that is enough alone is as good as any more. A count that goes up by a constant gains nothing.
+            Expr::Binary(Op::Add, pair, _)
+                if matter.high < i32::MAX
+                    && pair.iter().all(|side| side.constant().is_none() && self.anywhere.simplify(side).1.low >= 0) =>
+            {
+                pair.iter().for_each(|side| self.read(side, Range { low: 0, high: matter.high.max(0) }))
+            }
             Expr::Select(parts) => {
                 parts.iter().zip([around(0), matter, matter]).for_each(|(part, matter)| self.read(part, matter))
             }
-            _ => expr.each_var(&mut |var| self.0[var.index()] = Some(Range::ANY)),
+            _ => expr.each_var(&mut |var| self.apart[var.index()] = Some(Range::ANY)),
         }
     }
 }
@@ -58,14 +70,14 @@ impl Program {
     pub fn coarsened(&self) -> (Self, Vec<Range>) {
         let program =
             Self { body: without_idle_exits(&self.body, Some(self.exit)), ..self.clone() }.pruned(Faults::Kept);
-        let mut told = Told(vec![None; program.variables]);
+        let mut told = Told { apart: vec![None; program.variables], anywhere: program.ranges_anywhere() };
         program.measures.iter().for_each(|measure| told.read(&measure.value, Range::ANY));
         let mut known = Vec::new();
-        while known != told.0 {
-            known = told.0.clone();
+        while known != told.apart {
+            known = told.apart.clone();
             walk(&program.body, &mut |stmt| match stmt {
                 Stmt::Set(var, expr) if !stmt.might_fault() => {
-                    told.0[var.index()].into_iter().for_each(|matter| told.read(expr, matter))
+                    told.apart[var.index()].into_iter().for_each(|matter| told.read(expr, matter))
                 }
                 _ => {
                     let sights = if let Stmt::Choose(choice) = stmt { &choice.sights[..] } else { &[] };
@@ -78,7 +90,7 @@ impl Program {
         }
         // A variable starts at 0, which must stay what it is.
         let ranges: Vec<Range> =
-            told.0.iter().map(|matter| matter.map_or(Range::ANY, |matter| matter.join(Range::only(0)))).collect();
+            told.apart.iter().map(|matter| matter.map_or(Range::ANY, |matter| matter.join(Range::only(0)))).collect();
         fn kept(body: &[Stmt], range_of: &impl Fn(Var) -> Range) -> Vec<Stmt> {
             let narrowed = |stmt: &Stmt| match stmt {
                 Stmt::Set(var, expr) => Stmt::Set(*var, within(expr.clone(), range_of(*var))),

@@ -50,6 +50,21 @@ impl Program {
         Self { body, measures: self.measures.iter().map(simplify).collect(), ..*self }
     }
 
+    /// All that each variable can be, at any point.
+    pub(super) fn ranges_anywhere(&self) -> Ranges {
+        let mut ranges = self.start();
+        for ((_, var), given) in self.known_ranges().given {
+            ranges.0[var.index()] = ranges.0[var.index()].join(given);
+        }
+        ranges
+    }
+
+    fn start(&self) -> Ranges {
+        let mut start = vec![Range::only(0); self.variables];
+        start[self.variables - self.unknown..].fill(Range::ANY);
+        Ranges(start)
+    }
+
     pub fn known_ranges(&self) -> KnownRanges<'_> {
         let mut simplifier = Simplifier { recorded: Some(KnownRanges::default()), ..Simplifier::default() };
         simplifier.program(self);
@@ -74,9 +89,7 @@ struct Simplifier {
 impl Simplifier {
     fn program(&mut self, program: &Program) -> (Vec<Stmt>, Option<Ranges>) {
         self.keeps_resets = program.unknown > 0;
-        let mut start = vec![Range::only(0); program.variables];
-        start[program.variables - program.unknown..].fill(Range::ANY);
-        self.block(program.exit, &program.body, Ranges(start))
+        self.block(program.exit, &program.body, program.start())
     }
 
     fn block(&mut self, label: Label, body: &[Stmt], ranges: Ranges) -> (Vec<Stmt>, Option<Ranges>) {
@@ -213,7 +226,7 @@ impl Simplifier {
     /// What holds at the start of every round.
     fn head(&mut self, repeat: &Loop, entry: &Ranges) -> Ranges {
         let mut head = entry.clone();
-        for _ in 0..if self.depth < ITERATED_DEPTH { 5 } else { 0 } {
+        for pass in 0..if self.depth < ITERATED_DEPTH { 6 } else { 0 } {
             let (end, growth) = self.probe(&repeat.body, &head);
             let Some(mut next) = Ranges::join(end, Some(entry.clone())) else { break };
             let mut is_stable = true;
@@ -227,7 +240,8 @@ impl Simplifier {
                 } else {
                     i32::MIN
                 };
-                head.high = if next.high > head.high { i32::MAX } else { head.high };
+                // What rises only once, as the best roll so far does, keeps its bound.
+                head.high = if next.high > head.high && pass > 0 { i32::MAX } else { head.high.max(next.high) };
             }
             if is_stable {
                 // A variable that is only added to can't outgrow its steps times the rounds.

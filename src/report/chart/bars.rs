@@ -2,7 +2,7 @@
 
 use super::axes::{Axis, label_below};
 use super::canvas::{Anchor, Canvas, FAINT, INK, MARGIN, WIDTH, colour};
-use super::lettering::{fitted, fitted_apart, width_of};
+use super::lettering::{Taken, fitted, fitted_apart, width_of};
 use super::{Mark, Scale};
 
 const ROW: f64 = 22.0;
@@ -41,22 +41,6 @@ pub fn columns(canvas: &Canvas, title: &str, marks: &[(f64, Mark)]) {
         }
     }
     across.draw_title(canvas, title, floor);
-}
-
-/// The places on a chart that already hold words: each a stretch of one line.
-#[derive(Default)]
-pub struct Taken(Vec<(f64, f64, f64)>);
-
-impl Taken {
-    /// Takes a place, if it is free.
-    pub fn take(&mut self, from: f64, width: f64, y: f64) -> bool {
-        let is_free = self
-            .0
-            .iter()
-            .all(|(start, end, line)| from > end + 3.0 || from + width < start - 3.0 || (y - line).abs() > 11.5);
-        self.0.extend(is_free.then_some((from, from + width, y)));
-        is_free
-    }
 }
 
 pub fn rows(canvas: &Canvas, scale: &Scale, marks: &[Mark]) {

@@ -1,9 +1,9 @@
 //! Draws curves and named points on two axes.
 
 use super::axes::Axis;
-use super::bars::{FOOT, Taken};
+use super::bars::FOOT;
 use super::canvas::{Anchor, Canvas, FAINT, GREY, INK, LINE, MARGIN, PALETTE, Point, WIDTH, colour};
-use super::lettering::{fitted, fitted_apart, width_of};
+use super::lettering::{Taken, fitted, fitted_apart, width_of};
 use super::{Curve, Mark, Scale};
 use crate::report::Tone;
 
@@ -107,8 +107,8 @@ pub fn scatter(canvas: &Canvas, x: &Scale, y: &Scale, points: &[(f64, Mark)]) {
             None => spots.push((point, vec![&mark.label])),
         }
     }
-    let marked = points.iter().map(|(at, mark)| (across.at(*at), up.at(mark.value)));
-    let mut taken: Vec<(f64, f64, f64)> = marked.map(|(x, y)| (x - 5.0, x + 5.0, y)).collect();
+    let mut taken = Taken::default();
+    points.iter().for_each(|(at, mark)| taken.reserve(across.at(*at) - 3.0, 6.0, up.at(mark.value)));
     for ((x, y), names) in spots.iter().rev() {
         let label = match names[..] {
             [first, second] => fitted(&format!("{first}, {second}"), 190.0),
@@ -118,14 +118,11 @@ pub fn scatter(canvas: &Canvas, x: &Scale, y: &Scale, points: &[(f64, Mark)]) {
         let width = width_of(&label);
         let beside = |lift: f64| [(x + 9.0, y + lift), (x - 9.0 - width, y + lift)];
         let over = [-14.0, 14.0].map(|lift| ((x - width / 2.0).min(WIDTH - 3.0 - width), y + lift));
-        let places = beside(0.0).into_iter().chain(over).chain([-13.0, 13.0].into_iter().flat_map(beside));
-        let is_free = |&(from, y): &Point| {
-            let is_clear = taken.iter().all(|(a, b, other)| from > *b || from + width < *a || (y - other).abs() > 11.0);
-            is_clear && from > left && from + width < WIDTH - 2.0 && (20.0..floor - 5.0).contains(&y)
-        };
-        if let Some((from, y)) = places.into_iter().find(is_free) {
-            canvas.text(&label, (from, y), Anchor::Start, INK);
-            taken.push((from, from + width, y));
+        let mut places = beside(0.0).into_iter().chain(over).chain([-13.0, 13.0].into_iter().flat_map(beside));
+        let is_within =
+            |(from, y): Point| from > left && from + width < WIDTH - 2.0 && (20.0..floor - 5.0).contains(&y);
+        if let Some(place) = places.find(|&(from, y)| is_within((from, y)) && taken.take(from, width, y)) {
+            canvas.text(&label, place, Anchor::Start, INK);
         }
     }
 }

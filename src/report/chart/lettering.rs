@@ -1,4 +1,6 @@
-//! How wide a chart's text is, and cutting it to fit.
+//! How wide a chart's text is, cutting it to fit, and keeping it clear of other text.
+
+use std::ops::Range;
 
 use unicode_width::UnicodeWidthChar;
 
@@ -75,4 +77,27 @@ pub fn fitted_apart<'a>(names: impl Iterator<Item = &'a str>, room: f64) -> Vec<
         fitted(&format!("{}{}", fitted(&format!("{}…", &name[..word]), room / 3.0), &name[word..]), room)
     };
     names.iter().map(apart).collect()
+}
+
+/// The places on a chart that already hold words: each a stretch of one line.
+#[derive(Default)]
+pub struct Taken(Vec<(Range<f64>, f64)>);
+
+impl Taken {
+    /// Keeps words off a place, whatever is there already.
+    pub fn reserve(&mut self, from: f64, width: f64, y: f64) {
+        self.0.push((from..from + width, y));
+    }
+
+    /// Takes a place, if it is free.
+    pub fn take(&mut self, from: f64, width: f64, y: f64) -> bool {
+        let is_clear = |(other, line): &(Range<f64>, f64)| {
+            from > other.end + 3.0 || from + width < other.start - 3.0 || (y - line).abs() > 11.5
+        };
+        let is_free = self.0.iter().all(is_clear);
+        if is_free {
+            self.reserve(from, width, y);
+        }
+        is_free
+    }
 }

@@ -72,11 +72,18 @@ impl<T: Into<String>> From<T> for Text {
     }
 }
 
+#[derive(Debug, Clone)]
+pub struct Column {
+    pub heading: String,
+    pub holds_figures: bool,
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Grid {
-    /// Each column's heading, and whether it holds figures.
-    pub columns: Vec<(String, bool)>,
+    pub columns: Vec<Column>,
     pub rows: Vec<Vec<Text>>,
+    /// Whether its first heading names both its rows and its columns, which mean nothing once they are pulled apart.
+    pub is_matrix: bool,
 }
 
 impl Grid {
@@ -85,18 +92,20 @@ impl Grid {
     }
 
     pub fn words<S: Into<String>>(mut self, headings: impl IntoIterator<Item = S>) -> Self {
-        self.columns.extend(headings.into_iter().map(|heading| (heading.into(), false)));
+        self.columns
+            .extend(headings.into_iter().map(|heading| Column { heading: heading.into(), holds_figures: false }));
         self
     }
 
     pub fn figures<S: Into<String>>(mut self, headings: impl IntoIterator<Item = S>) -> Self {
-        self.columns.extend(headings.into_iter().map(|heading| (heading.into(), true)));
+        self.columns
+            .extend(headings.into_iter().map(|heading| Column { heading: heading.into(), holds_figures: true }));
         self
     }
 
     /// The same figures with its rows as columns.
     pub fn turned(&self) -> Self {
-        let row = |(at, (heading, _)): (usize, &(String, bool))| {
+        let row = |(at, Column { heading, .. }): (usize, &Column)| {
             [heading.into()].into_iter().chain(self.rows.iter().map(|row| row[at].clone())).collect()
         };
         Self {
@@ -106,7 +115,7 @@ impl Grid {
     }
 
     pub fn has_headings(&self) -> bool {
-        self.columns.iter().any(|(heading, _)| !heading.is_empty())
+        self.columns.iter().any(|column| !column.heading.is_empty())
     }
 
     /// Adds a row, with blanks for any cells that it lacks.
@@ -192,7 +201,7 @@ impl Document {
             let mut texts = grid.rows.iter().map(|row| &row[column].text).filter(|text| !text.is_empty()).peekable();
             if let Some(text) = texts.next().filter(|&text| texts.peek().is_some() && texts.all(|other| other == text))
             {
-                same.insert(0, format!("{} {text}", grid.columns.remove(column).0));
+                same.insert(0, format!("{} {text}", grid.columns.remove(column).heading));
                 grid.rows.iter_mut().for_each(|row| drop(row.remove(column)));
             }
         }

@@ -73,7 +73,8 @@ pub fn opening(sections: &[Section], link: Linker) -> Document {
     let mut document = Document::default();
     document.heading(1, "Balance report");
     document.paragraph(format!(
-        "These are the odds of crafting magic items in {games}: for {}, how often the work succeeds, what it costs the crafter and how it goes wrong.",
+        "These are the odds of crafting magic items in {games}: for {}, how often the work succeeds, what it costs the \
+         crafter and how it goes wrong.",
         counted(sections.len(), "scenario")
     ));
     document.append(attention(sections, link));
@@ -86,7 +87,10 @@ pub fn table(sections: &[Section], link: Linker, is_small: bool) -> Document {
     let mut document = Document::default();
     document.heading(2, "Every scenario, the riskiest first");
     document.add(Block::Key);
-    document.note("Time and drain are typical (the median) of all tries, and duration of those that work. A series' disaster is one at any point. Of many variations, the least and the most likely to succeed are shown.");
+    document.note(
+        "Time and drain are typical (the median) of all tries, and duration of those that work. A series' disaster is \
+         one at any point. Of many variations, the least and the most likely to succeed are shown.",
+    );
     for sections in sections.chunk_by(|a, b| game(a) == game(b)) {
         let mut grid = Grid::new(["Scenario", "How it ends"])
             .figures(["Success", "Disaster"])

@@ -44,8 +44,8 @@ fn text(text: &Text) -> String {
 
 fn table(grid: &Grid) -> String {
     let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-    let headings = grid.columns.iter().map(|(heading, _)| escaped(heading)).collect();
-    let rule = grid.columns.iter().map(|(_, is_figure)| if *is_figure { "--:" } else { "---" }.to_owned()).collect();
+    let headings = grid.columns.iter().map(|column| escaped(&column.heading)).collect();
+    let rule = grid.columns.iter().map(|column| if column.holds_figures { "--:" } else { "---" }.to_owned()).collect();
     let rows = grid.rows.iter().map(|row| row.iter().map(text).collect());
     [headings, rule].into_iter().chain(rows).map(line).collect::<Vec<_>>().join("\n")
 }

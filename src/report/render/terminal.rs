@@ -113,11 +113,12 @@ fn narrowest(heading: &str, lines: usize) -> usize {
 /// A table that is too wide even with its words wrapped comes in parts, each with the first column.
 fn table(grid: &Grid, lines: &mut Vec<String>) {
     let natural = |column: usize| {
-        let longest_word = grid.columns[column].0.split(' ').map(|word| word.width().min(WIDTH / 3)).max().unwrap_or(0);
+        let longest_word =
+            grid.columns[column].heading.split(' ').map(|word| word.width().min(WIDTH / 3)).max().unwrap_or(0);
         grid.rows.iter().map(|row| row[column].text.width()).max().unwrap_or(0).max(longest_word)
     };
     let natural: Vec<usize> = (0..grid.columns.len()).map(natural).collect();
-    let least = |column: usize| match (grid.columns[column].1, column) {
+    let least = |column: usize| match (grid.columns[column].holds_figures, column) {
         (true, _) => natural[column].min(WIDTH / 2),
         (false, 0) => natural[column].min(WIDTH / 3),
         (false, _) => natural[column].min(NARROWEST),
@@ -136,7 +137,7 @@ fn table(grid: &Grid, lines: &mut Vec<String>) {
         // Spare room goes to the cells that would wrap, those that need least first, and then to the headings.
         let mut widths: Vec<usize> = part.iter().map(|&column| least(column)).collect();
         for heading_lines in [usize::MAX, 3, 2, 1] {
-            let wanted = |column: usize| natural[column].max(narrowest(&grid.columns[column].0, heading_lines));
+            let wanted = |column: usize| natural[column].max(narrowest(&grid.columns[column].heading, heading_lines));
             let mut order: Vec<usize> = (0..part.len()).collect();
             order.sort_by_key(|&at| wanted(part[at]).saturating_sub(widths[at]));
             for at in order {
@@ -145,7 +146,7 @@ fn table(grid: &Grid, lines: &mut Vec<String>) {
             }
         }
 
-        let headings: Vec<Text> = grid.columns.iter().map(|(heading, _)| Text::toned(heading, Tone::Faint)).collect();
+        let headings: Vec<Text> = grid.columns.iter().map(|column| Text::toned(&column.heading, Tone::Faint)).collect();
         for row in grid.has_headings().then_some(&headings).into_iter().chain(&grid.rows) {
             let cells: Vec<Vec<String>> =
                 part.iter().zip(&widths).map(|(&column, &width)| wrapped(&row[column].text, width, "")).collect();
@@ -155,7 +156,7 @@ fn table(grid: &Grid, lines: &mut Vec<String>) {
                         cells[at].get(line).map_or("", String::as_str),
                         style(row[part[at]].tone),
                         widths[at],
-                        grid.columns[part[at]].1,
+                        grid.columns[part[at]].holds_figures,
                     )
                 };
                 lines.push((0..part.len()).map(cell).collect::<Vec<_>>().join(&" ".repeat(gap)));

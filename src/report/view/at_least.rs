@@ -63,7 +63,7 @@ pub fn of_several(named: &[(String, &Odds)]) -> Document {
                 (name.clone(), each.map(|each| if if_it_works { each.shown() } else { &each.all }))
             });
             let mut grid = grid(like, &columns.collect::<Vec<_>>());
-            grid.columns[0].0 += if if_it_works { ", if it works" } else { ", all tries" };
+            grid.columns[0].heading += if if_it_works { ", if it works" } else { ", all tries" };
             grids.push(grid);
         }
     }

@@ -91,8 +91,8 @@ fn break_evens(rows: &[Conclusion]) -> Grid {
             let now = first.present.map_or("a formula".into(), |price| price.to_string());
             format!("{} (now {now})", each.collect::<Vec<_>>().join(", "))
         };
-        let models: IndexSet<&str> = row.judgements.iter().map(|(_, judgement)| &*judgement.against).collect();
-        grid.row([row.row.to_owned(), listed(models, "or")].into_iter().chain(columns.iter().map(cell)));
+
+        grid.row([row.row.to_owned(), listed(row.models(), "or")].into_iter().chain(columns.iter().map(cell)));
     }
     grid
 }
@@ -201,8 +201,8 @@ pub fn charts(balance: &Balance) -> Vec<Chart> {
                 Some(Curve { name: label.to_string(), points: points.collect() })
             });
             let present = row.pricings(column).find_map(|(_, pricing)| pricing?.present);
-            let models: IndexSet<&str> = row.judgements.iter().map(|(_, judgement)| &*judgement.against).collect();
-            let y = Scale::change(format!("Advantage over {}", listed(models, "or")));
+
+            let y = Scale::change(format!("Advantage over {}", listed(row.models(), "or")));
             charts.push(Chart {
                 name: format!(
                     "balance-{}-{}",

@@ -167,8 +167,13 @@ pub fn amounts(odds: &Odds, setup: &Setup, charted: &[&MetricOdds]) -> Vec<Strin
     odds.roles().chain(users).filter(|each| !is_told(each)).filter_map(said).collect()
 }
 
+/// A title, with whether what is shown of this metric leaves the failures out.
+pub fn qualified(title: String, each: &MetricOdds) -> String {
+    title + if each.given_success.is_some() { ", if it works" } else { "" }
+}
+
 pub fn title(each: &MetricOdds) -> String {
-    units::title(each) + if each.given_success.is_some() { ", if it works" } else { "" }
+    qualified(units::title(each), each)
 }
 
 fn bars(each: &MetricOdds) -> Bars {

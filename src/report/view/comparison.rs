@@ -159,8 +159,7 @@ pub fn summary(members: &[&CellOdds], is_one_scenario: bool) -> Document {
         return document;
     }
 
-    let rows: Vec<Vec<Answer>> =
-        members.iter().map(|cell| cell.odds.as_ref().map(|odds| odds.compared(&[])).unwrap_or_default()).collect();
+    let rows: Vec<Vec<Answer>> = members.iter().map(|cell| cell.compared()).collect();
     let questions = by_subject(rows.iter().flatten());
     let mut grid = Grid::new([""]).figures(questions.iter().map(|like| heading(like)));
     for (cell, answers) in members.iter().zip(&rows) {
@@ -209,7 +208,8 @@ pub fn varied(cell: &CellOdds, from_last: usize) -> String {
 fn matrix(cells: &[&CellOdds], subject: &Subject) -> Grid {
     let (down, across, rows) = rows_of(cells);
     let rows: Vec<_> = rows.collect();
-    let mut grid = Grid::new([format!("{down} ↓  {across} →")]).figures(rows[0].iter().map(|cell| varied(cell, 0)));
+    let headed = Grid::new([format!("{down} ↓  {across} →")]).figures(rows[0].iter().map(|cell| varied(cell, 0)));
+    let mut grid = Grid { is_matrix: true, ..headed };
     for row in rows {
         let figure = |cell: &&CellOdds| match &cell.odds {
             Ok(odds) => odds.figure(subject).as_ref().map(figures::answer).unwrap_or_default().into(),
@@ -249,8 +249,7 @@ fn differences_among(members: &[&CellOdds], is_one_scenario: bool) -> Document {
         grid = grid.turned();
     }
     document.table(2, format!("Difference from {} (chances in points)", name(first, members, is_one_scenario)), grid);
-    let main: Vec<Subject> =
-        first.odds.iter().flat_map(|odds| odds.compared(&[])).map(|figure| figure.subject).collect();
+    let main: Vec<Subject> = first.compared().into_iter().map(|figure| figure.subject).collect();
     let tied: Vec<&Answer> = tied
         .into_iter()
         .filter(|like| main.contains(&like.subject) || matches!(like.subject, Subject::Ending(_)))

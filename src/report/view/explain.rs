@@ -1,7 +1,7 @@
 //! The attempts and their rules in plain words, from their declarations.
 
 use super::in_force::table_changes;
-use crate::games::{Attempt, CUSTOM, Fallback, Field, GAMES, Game, Row, Setup, Shape, Table, Values};
+use crate::games::{Attempt, CUSTOM, Fallback, Field, GAMES, Game, Row, SERIES, Setup, Shape, Table, Values};
 use crate::procedure::{Better, Kind, Procedure, SUCCESS};
 use crate::report::{Block, Document, Grid, Text, Tone};
 use crate::words::{either, grouped, listed};
@@ -186,12 +186,12 @@ pub fn game(game: &Game) -> Document {
     document
 }
 
-fn settings(fields: &mut dyn Iterator<Item = &Field>, values: &Values, when_set: &str) -> Grid {
+fn settings(fields: &[Field], values: &Values, when_set: &Text) -> Grid {
     let mut grid = Grid::new(["", "", "", ""]);
-    for (field, value) in fields.filter_map(|field| Some((field, values.get(field)?))) {
+    for (field, value) in fields.iter().filter_map(|field| Some((field, values.get(field)?))) {
         let mark = match field.default().as_ref() == Some(value) {
             true => Text::toned("default", Tone::Faint),
-            false => Text::toned(when_set, if when_set == "changed" { Tone::Warning } else { Tone::Plain }),
+            false => when_set.clone(),
         };
         grid.row([field.name.to_string().into(), value.to_string().into(), mark, Text::prose(&*field.help)]);
     }
@@ -226,15 +226,13 @@ pub fn scenario(title: &str, setup: &Setup, procedure: &Procedure) -> Document {
         "Sheet",
         procedure.sheet.lines.iter().map(|line| line.working()).chain(procedure.sheet.notes.clone()).collect(),
     ));
-    document.table(2, "Inputs", settings(&mut attempt.inputs.iter(), &setup.inputs, "given"));
-
-    document.table(2, "Rulings", settings(&mut attempt.rulings.iter(), &setup.rulings, "changed"));
-    document.table(2, "Series", settings(&mut crate::games::SERIES.iter(), &setup.series_values, "given"));
+    let (given, changed) = (Text::from("given"), Text::toned("changed", Tone::Warning));
+    document.table(2, "Inputs", settings(&attempt.inputs, &setup.inputs, &given));
+    document.table(2, "Rulings", settings(&attempt.rulings, &setup.rulings, &changed));
+    document.table(2, "Series", settings(&SERIES, &setup.series_values, &given));
 
     let mut tables = Grid::new(["", ""]);
-    table_changes(setup)
-        .into_iter()
-        .for_each(|change| tables.row([Text::toned("changed", Tone::Warning), change.into()]));
+    table_changes(setup).into_iter().for_each(|change| tables.row([changed.clone(), change.into()]));
     for table in &setup.tables.0 {
         for row in table.rows.iter().filter(|row| row.is_assumed && row.changed.is_empty()) {
             tables.row([

@@ -67,16 +67,16 @@ pub fn checks_table<'a>(checks: impl Iterator<Item = &'a CheckResult>, with_titl
     grid
 }
 
-fn drift_tables(drift: &Drift) -> [(&'static str, Grid); 3] {
+fn drifted(drift: &Drift) -> Grid {
     let mut drifted = Grid::new(["Result", "Figure"]).figures(["Was", "Now", "Change"]);
     drift.drifted.iter().for_each(|moved| {
         drifted.row([moved.key.name.clone(), figure_name(&moved.figure)].into_iter().chain(movement(moved)))
     });
-    let keys = |keys: &[ResultKey]| Grid {
-        rows: keys.iter().map(|key| vec![(&key.name).into()]).collect(),
-        ..Grid::new(["Result"])
-    };
-    [("Every figure that drifted, largest first", drifted), ("Gone", keys(&drift.gone)), ("New", keys(&drift.new))]
+    drifted
+}
+
+fn results(keys: &[ResultKey]) -> Grid {
+    Grid { rows: keys.iter().map(|key| vec![(&key.name).into()]).collect(), ..Grid::new(["Result"]) }
 }
 
 /// Only what failed or changed. As a comment, it also holds the errors, and its tables are cut short.
@@ -90,22 +90,25 @@ pub fn gate(gate: &Gate, as_comment: bool) -> Document {
         errors.row([error.place.map(|(file, line)| format!("{file}:{line}")).unwrap_or_default(), error.message]);
     }
     let failed = checks_table(gate.checks.iter().filter(|check| check.status.fails()), true);
-    let table = |heading: &str, mut grid: Grid| {
-        let (mut part, more) =
-            (Document::default(), if as_comment { grid.rows.len().saturating_sub(MOST_COMMENTED) } else { 0 });
+    let cut_short = |mut grid: Grid| {
+        let more = if as_comment { grid.rows.len().saturating_sub(MOST_COMMENTED) } else { 0 };
         grid.rows.truncate(grid.rows.len() - more);
-        part.table(3, heading, grid);
+        let mut part = Document::default();
+        part.add(Block::Table(grid));
         if more > 0 {
             part.note(format!("And {more} more."));
         }
         part
     };
-    document.append(table("Errors", errors));
-    document.append(table("Failed checks", failed));
-    if let Some([drifted, gone, new]) = gate.drift.as_ref().map(drift_tables) {
-        [gone, new].into_iter().for_each(|(heading, grid)| document.append(table(heading, grid)));
-        let figures = Document(table("", drifted.1).0.into_iter().skip(1).collect());
-        document.add(Block::Details(drifted.0.into(), figures));
+    let results = gate.drift.iter().flat_map(|drift| [("Gone", results(&drift.gone)), ("New", results(&drift.new))]);
+    for (heading, grid) in [("Errors", errors), ("Failed checks", failed)].into_iter().chain(results) {
+        if !grid.rows.is_empty() {
+            document.heading(3, heading);
+            document.append(cut_short(grid));
+        }
+    }
+    if let Some(drift) = &gate.drift {
+        document.add(Block::Details("Every figure that drifted, largest first".into(), cut_short(drifted(drift))));
     }
     document
 }

@@ -35,7 +35,7 @@ pub fn charts(odds: &Odds, metrics: &[&MetricOdds], subtitle: &str, least_outcom
         charts.push(match each.metric.role {
             Some(Role::Duration) => chart(
                 &name,
-                "How long it holds".to_owned() + if each.given_success.is_some() { ", if it works" } else { "" },
+                card::qualified("How long it holds".into(), each),
                 at_least(each, vec![at_least_curve(String::new(), each.shown())]),
             ),
             _ => chart(&name, card::title(each), columns(each)),
@@ -58,7 +58,7 @@ pub fn overlaid(named: &[(String, &Odds)], title: &str) -> Vec<Chart> {
         let plot = at_least(like, all.map(|(name, of)| at_least_curve(name, of)).collect());
         Chart {
             name: format!("overlaid-{}", index + 1),
-            title: units::metric_title(&like.metric) + if like.given_success.is_some() { ", if it works" } else { "" },
+            title: card::qualified(units::metric_title(&like.metric), like),
             subtitle: title.to_owned(),
             plot,
         }
@@ -86,12 +86,13 @@ fn outcomes(odds: &Odds) -> Plot {
 }
 
 fn columns(each: &MetricOdds) -> Plot {
-    let marks = each.shown().bins(MOST_COLUMNS, 0.005).into_iter().map(|bin| {
+    let bins = each.shown().bins(MOST_COLUMNS, 0.005);
+    let marks = bins.iter().map(|bin| {
         let at = if bin.tails.0 { bin.high } else { bin.low };
         (
             f64::from(at),
             Mark {
-                label: units::bin(&bin, each),
+                label: units::bin(bin, each),
                 value: bin.chance.value,
                 figure: figures::short_percent(bin.chance),
                 tone: Tone::Plain,
@@ -100,7 +101,7 @@ fn columns(each: &MetricOdds) -> Plot {
     });
     let mut marks: Vec<(f64, Mark)> = marks.collect();
     // Spans of one width stand evenly, whatever their tails take in.
-    if each.shown().bins(MOST_COLUMNS, 0.005).iter().any(|bin| bin.low < bin.high && bin.tails == (false, false)) {
+    if bins.iter().any(|bin| bin.low < bin.high && bin.tails == (false, false)) {
         marks.iter_mut().zip(0..).for_each(|((at, _), place)| *at = f64::from(place));
     }
     let mean = each.shown().mean().map(|mean| format!("; mean {}", figures::mean_of(mean, &each.metric)));

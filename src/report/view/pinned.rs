@@ -48,7 +48,7 @@ fn rows(pair @ [pinned, now]: &[&CellOdds; 2], most: usize, grid: &mut Grid) {
         // Figures of one name would mean different things, so each side has its own sentence.
         _ => {
             let [was, is] = pair.map(|cell| cell.odds.as_ref().map_or("Not allowed".into(), card::lead));
-            grid.columns.iter_mut().for_each(|(_, is_figure)| *is_figure = false);
+            grid.columns.iter_mut().for_each(|column| column.holds_figures = false);
             grid.row([name(pair), was, is]);
         }
     }

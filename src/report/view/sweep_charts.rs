@@ -30,8 +30,7 @@ pub fn charts(members: &[&CellOdds]) -> Vec<Chart> {
     if members.iter().all(|cell| cell.label.varied.len() >= 2) {
         return heat_maps(members);
     }
-    let figures: Vec<Vec<Answer>> =
-        members.iter().map(|cell| cell.odds.as_ref().map(|odds| odds.compared(&[])).unwrap_or_default()).collect();
+    let figures: Vec<Vec<Answer>> = members.iter().map(|cell| cell.compared()).collect();
     let moves = |(index, answer): &(usize, &Answer)| {
         let mut differences = members.iter().flat_map(|cell| &cell.differences);
         *index == 0 || differences.any(|each| each.answer.subject == answer.subject && each.has_moved())
