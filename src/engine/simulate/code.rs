@@ -39,6 +39,13 @@ pub enum Formula {
     /// The same numbers, in lanes of this width.
     Copy(Held, Bits),
     Binary(Op, Operand, Operand, Bits),
+    /// Adds a column of bytes, none below `low`, to a wider one.
+    AddBytes {
+        total: Register,
+        step: Register,
+        low: i32,
+        bits: Bits,
+    },
     Compare(Op, Register, Register, Bits),
     Test(Register, Test, Bits),
     Select {
@@ -126,6 +133,19 @@ pub struct Code {
     pub registers: usize,
     /// Where the values asked for are at the end.
     pub outputs: Vec<Held>,
+}
+
+impl Formula {
+    /// The width of its result.
+    pub fn bits(&self) -> Bits {
+        match *self {
+            Self::Compare(..) | Self::Test(..) => Bits::Eight,
+            Self::Copy(_, bits) | Self::Binary(.., bits) | Self::AddBytes { bits, .. } | Self::Select { bits, .. } => {
+                bits
+            }
+            Self::Entry(ref list, _) => list.bits,
+        }
+    }
 }
 
 impl Draw {

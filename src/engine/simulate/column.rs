@@ -159,32 +159,38 @@ impl Column {
 
 /// A bit for each lane.
 #[derive(Default)]
-pub struct Marks(pub [u64; WIDTH / CHUNK]);
+pub struct Marks {
+    bits: [u64; WIDTH / CHUNK],
+    /// A bit for each chunk that has any. These two are kept up as chunks are marked, since reading `bits` back as
+    /// a vector has to wait for every write to it.
+    chunks: u32,
+    pub count: usize,
+}
 
 impl Marks {
-    /// The lanes in which a flag is 1.
     #[inline(always)]
-    pub fn of<S: Simd>(simd: S, flags: &[u8]) -> Self {
-        let mut marks = Self::default();
-        for (bits, chunk) in marks.0.iter_mut().zip(flags.as_chunks::<CHUNK>().0) {
-            *bits = u8x64::from_slice(simd, chunk).simd_eq(1).to_bitmask();
-        }
-        marks
+    pub fn mark(&mut self, chunk: usize, bits: u64) {
+        self.bits[chunk % self.bits.len()] = bits;
+        self.chunks |= u32::from(bits != 0) << chunk;
+        self.count += bits.count_ones() as usize;
     }
 
+    /// Marks the lanes in which a flag is 1.
     #[inline(always)]
-    pub fn count(&self) -> usize {
-        self.0.iter().map(|bits| bits.count_ones() as usize).sum()
+    pub fn mark_flagged<S: Simd>(&mut self, simd: S, flags: &[u8]) {
+        for (chunk, flags) in flags.as_chunks::<CHUNK>().0.iter().enumerate() {
+            self.mark(chunk, u8x64::from_slice(simd, flags).simd_eq(1).to_bitmask());
+        }
     }
 
     /// Lists them in rising order at the start of `list`, and gives the list.
     #[inline(always)]
     pub fn list<'a>(&self, list: &'a mut Column) -> &'a [i16] {
         let (list, mut count): (&mut [i16], _) = (bytemuck::cast_slice_mut(&mut list.0), 0);
-        let mut chunks = (0..).zip(self.0).fold(0u32, |chunks, (chunk, bits)| chunks | u32::from(bits != 0) << chunk);
+        let mut chunks = self.chunks;
         while chunks != 0 {
-            let chunk = chunks.trailing_zeros() as usize % self.0.len();
-            let (start, mut bits) = ((chunk * CHUNK) as i16, self.0[chunk]);
+            let chunk = chunks.trailing_zeros() as usize % self.bits.len();
+            let (start, mut bits) = ((chunk * CHUNK) as i16, self.bits[chunk]);
             chunks &= chunks - 1;
             let mut at = count;
             count += bits.count_ones() as usize;

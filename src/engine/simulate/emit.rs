@@ -26,11 +26,11 @@ pub fn emit(graph: &Graph, outputs: &[Value], met: &RollsMet) -> Code {
         }
     }
     let places = vec![None; needed.len()];
-    let (free, temporaries, code) = Default::default();
-    let mut emitter = Emitter { graph, needed, parts, met, outputs, places, free, temporaries, code };
+    let (widths, free, temporaries, code) = Default::default();
+    let mut emitter = Emitter { graph, needed, parts, met, outputs, places, widths, free, temporaries, code };
     emitter.list(graph.top(), outputs);
     let outputs = outputs.iter().map(|&value| emitter.held(value)).collect();
-    Code { outputs, ..emitter.code }
+    Code { outputs, registers: emitter.widths.len(), ..emitter.code }
 }
 
 struct Emitter<'a> {
@@ -41,6 +41,8 @@ struct Emitter<'a> {
     met: &'a RollsMet,
     outputs: &'a [Value],
     places: Vec<Option<(Register, Bits)>>,
+    /// Each column keeps to one width, so that the narrow ones take up little of the cache.
+    widths: Vec<Bits>,
     free: Vec<Register>,
     /// The columns that only the value being emitted needs.
     temporaries: Vec<Register>,
@@ -48,11 +50,14 @@ struct Emitter<'a> {
 }
 
 impl Emitter<'_> {
-    fn register(&mut self) -> Register {
-        self.free.pop().unwrap_or_else(|| {
-            self.code.registers += 1;
-            self.code.registers - 1
-        })
+    fn register(&mut self, bits: Bits) -> Register {
+        match self.free.iter().rposition(|&register| self.widths[register] == bits) {
+            Some(at) => self.free.remove(at),
+            None => {
+                self.widths.push(bits);
+                self.widths.len() - 1
+            }
+        }
     }
 
     /// The narrowest lanes that a value fits.
@@ -61,7 +66,7 @@ impl Emitter<'_> {
     }
 
     fn define(&mut self, value: Value, bits: Bits) -> Register {
-        let register = self.register();
+        let register = self.register(bits);
         self.places[value.0].insert((register, bits)).0
     }
 
@@ -82,7 +87,7 @@ impl Emitter<'_> {
     }
 
     fn set(&mut self, formula: Formula) -> Register {
-        let to = self.register();
+        let to = self.register(formula.bits());
         self.push(Instruction::Set(to, formula));
         to
     }
@@ -160,8 +165,7 @@ impl Emitter<'_> {
         Formula::Entry(Listing::new((low..=high).map(result).collect(), bits), position)
     }
 
-    /// What works a value out, and the width of its result.
-    fn formula(&mut self, value: Value, pure: &Pure) -> Option<(Formula, Bits)> {
+    fn formula(&mut self, value: Value, pure: &Pure) -> Option<Formula> {
         let (graph, own) = (self.graph, self.bits(value));
         let is_short = |value: Value| graph.range(value).len() <= SHORT as u64;
         Some(match *pure {
@@ -169,13 +173,22 @@ impl Emitter<'_> {
                 if let (tested, test) = graph.tested(value)
                     && tested != value =>
             {
-                (Formula::Test(self.place(tested).0, test, self.place(tested).1), Bits::Eight)
+                Formula::Test(self.place(tested).0, test, self.place(tested).1)
             }
             Pure::Binary(op @ (Op::Div | Op::Rem), a, b)
                 if let Some(divisor) = graph.constant(b)
                     && is_short(a) =>
             {
-                (self.looked_up(a, own, |number| op.wrapping(number, divisor)), own)
+                self.looked_up(a, own, |number| op.wrapping(number, divisor))
+            }
+            Pure::Binary(Op::Add, a, b)
+                if own > Bits::Eight
+                    && let Some((total, step)) = [(a, b), (b, a)].into_iter().find(|(total, step)| {
+                        graph.constant(*total).is_none() && matches!(self.places[step.0], Some((_, Bits::Eight)))
+                    }) =>
+            {
+                let (total, low) = (self.column(total, own), graph.range(step).low);
+                Formula::AddBytes { total, step: self.place(step).0, low, bits: own }
             }
             Pure::Binary(op, a, b) => {
                 let ordered = Bits::ordering(graph.range(a).join(graph.range(b)));
@@ -184,11 +197,10 @@ impl Emitter<'_> {
                     Op::Min | Op::Max => ordered,
                     Op::Div | Op::Rem | Op::Distance => Bits::ThirtyTwo,
                     Op::Less | Op::AtMost | Op::Equal | Op::Unequal => {
-                        let compare = Formula::Compare(op, self.column(a, ordered), self.column(b, ordered), ordered);
-                        return Some((compare, Bits::Eight));
+                        return Some(Formula::Compare(op, self.column(a, ordered), self.column(b, ordered), ordered));
                     }
                 };
-                (Formula::Binary(op, self.operand(a, bits), self.operand(b, bits), bits), bits)
+                Formula::Binary(op, self.operand(a, bits), self.operand(b, bits), bits)
             }
             Pure::Select(condition, yes, no) => {
                 let (condition, test) = match graph.tested(condition) {
@@ -198,26 +210,15 @@ impl Emitter<'_> {
                         (self.temporary(Formula::Test(number, test, bits)), Test::NOT_ZERO)
                     }
                 };
-                (
-                    Formula::Select {
-                        condition,
-                        test,
-                        yes: self.operand(yes, own),
-                        no: self.operand(no, own),
-                        bits: own,
-                    },
-                    own,
-                )
+                Formula::Select { condition, test, yes: self.operand(yes, own), no: self.operand(no, own), bits: own }
             }
-            Pure::Entry(position, ref list) if is_short(position) => {
-                (self.looked_up(position, own, |at| list.at(at)), own)
-            }
+            Pure::Entry(position, ref list) if is_short(position) => self.looked_up(position, own, |at| list.at(at)),
             Pure::Entry(position, ref list) => {
                 // A short list's positions don't wrap round, so it is written out as long as any byte can reach.
                 let entries = list.entries.iter().copied().cycle().take(list.entries.len().max(SHORT));
                 let list = Listing::new(entries.collect(), own);
                 let position = self.column(position, list.positions());
-                (Formula::Entry(list, position), own)
+                Formula::Entry(list, position)
             }
             Pure::Const(_) | Pure::Column(..) => return None,
         })
@@ -226,8 +227,8 @@ impl Emitter<'_> {
     fn value(&mut self, value: Value) {
         let instruction = match &self.graph.nodes[value.0] {
             Node::Pure(pure) => {
-                let Some((formula, bits)) = self.formula(value, pure) else { return };
-                Instruction::Set(self.define(value, bits), formula)
+                let Some(formula) = self.formula(value, pure) else { return };
+                Instruction::Set(self.define(value, formula.bits()), formula)
             }
             &Node::Check { op, a, b, guard, site } => {
                 let [a, b] = [a, b].map(|operand| self.operand(operand, Bits::ThirtyTwo));
@@ -306,7 +307,7 @@ impl Emitter<'_> {
             ([from, self.define(part, bits)], bits)
         };
         let results = parts.into_iter().map(result).collect();
-        let home = self.register();
+        let home = self.register(Bits::Sixteen);
         self.push(Instruction::Enter(site));
         let round = self.code.instructions.len();
         self.push(Instruction::Enter(site));

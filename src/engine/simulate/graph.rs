@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::column::Bits;
 use super::kernels::Test;
 use crate::dice::Table;
 use crate::procedure::passes::Range;
@@ -244,14 +245,44 @@ impl Graph {
             return value;
         }
         // Adding to a total on one branch only is adding 0 on the other, which is often known already.
-        if let Some(&Pure::Binary(Op::Add, total, step)) = self.pure(yes)
+        if let Some((total, step)) = self.as_sum(yes)
             && total == no
         {
             let zero = self.number(0);
             let step = self.select(condition, step, zero);
             return self.binary(Op::Add, total, step);
         }
-        self.intern(Pure::Select(condition, yes, no), self.range(yes).join(self.range(no)))
+        let range = self.range(yes).join(self.range(no));
+        // A wide total's steps are selected in narrow lanes, and then added to it once.
+        let totals: Vec<Value> = self.totals(no).collect();
+        let shared = self.totals(yes).find(|total| totals.contains(total));
+        if let Some(total) = shared.filter(|&total| Bits::telling(self.range(total)) > Bits::Eight) {
+            let (yes, no) = (self.added_to(total, yes), self.added_to(total, no));
+            if Bits::telling(self.range(yes).join(self.range(no))) == Bits::Eight {
+                let step = self.select(condition, yes, no);
+                return self.binary(Op::Add, total, step);
+            }
+        }
+        self.intern(Pure::Select(condition, yes, no), range)
+    }
+
+    /// A value, and the last few that it was added up from.
+    fn totals(&self, value: Value) -> impl Iterator<Item = Value> {
+        std::iter::successors(Some(value), |&sum| self.as_sum(sum).map(|(total, _)| total)).take(4)
+    }
+
+    fn as_sum(&self, value: Value) -> Option<(Value, Value)> {
+        match *self.pure(value)? {
+            Pure::Binary(Op::Add, total, step) => Some((total, step)),
+            _ => None,
+        }
+    }
+
+    /// All that has been added to one of a value's totals to make it.
+    fn added_to(&mut self, total: Value, value: Value) -> Value {
+        let Some((before, step)) = self.as_sum(value).filter(|_| value != total) else { return self.number(0) };
+        let added = self.added_to(total, before);
+        self.binary(Op::Add, added, step)
     }
 
     /// A value as it is where a condition is known, if it is itself selected by that.

@@ -169,12 +169,20 @@ pub fn select<T: Lane>(condition: &[i8], test: Test, yes: Input<T>, no: Input<T>
     }
 }
 
-/// The same numbers in lanes of another width. None of them is below `low`, or too far above it for its lane.
+/// A number in a lane of another width. It isn't below `low`, or too far above it for its own lane.
+#[inline(always)]
+fn resized<A: Lane, T: Lane>(number: A, low: i32) -> T {
+    T::cut(number.minus(A::cut(low)).unsigned() as i32).plus(T::cut(low))
+}
+
 #[inline(always)]
 pub fn resize<A: Lane, T: Lane>(from: &[A], low: i32, to: &mut [T]) {
-    let counted_from =
-        |low: i32| move |number: A| T::cut(number.minus(A::cut(low)).unsigned() as i32).plus(T::cut(low));
-    if low == 0 { map(from, to, counted_from(0)) } else { map(from, to, counted_from(low)) }
+    if low == 0 { map(from, to, |number| resized(number, 0)) } else { map(from, to, |number| resized(number, low)) }
+}
+
+#[inline(always)]
+pub fn add_bytes<T: Lane>(totals: &[T], steps: &[i8], low: i32, to: &mut [T]) {
+    map_pairs(totals, steps, to, |total, step| total.plus(resized(step, low)));
 }
 
 /// The table's entry for each index, taken modulo its size, which is a power of two.

@@ -31,8 +31,8 @@ pub struct Effort {
 
 pub struct Machine {
     columns: Vec<Box<Column>>,
-    /// Each result is written here and then swapped into place, so that an instruction may overwrite what it reads.
-    result: Box<Column>,
+    /// It stands in for the column that is being written, which no instruction also reads.
+    spare: Box<Column>,
     /// Which table each lane draws from, and two columns for the draw's own use.
     scratch: [Box<Column>; 3],
     /// The lanes in use; fewer than all in a loop that has packed them.
@@ -79,6 +79,9 @@ fn work_out<S: Simd>(simd: S, formula: &Formula, columns: &[Box<Column>], lanes:
         Formula::Binary(op, a, b, Bits::Eight) => {
             kernels::arithmetic::<i8>(op, input(columns, a, lanes), input(columns, b, lanes), to.first_mut(lanes))
         }
+        Formula::AddBytes { total, step, low, bits } => with_lanes!(bits, T => {
+            kernels::add_bytes::<T>(columns[total].first(lanes), columns[step].first(lanes), low, to.first_mut(lanes))
+        }),
         Formula::Compare(op, a, b, bits) => with_lanes!(bits, T => {
             kernels::compare::<T>(op, columns[a].first(lanes), columns[b].first(lanes), to.first_mut(lanes))
         }),
@@ -97,7 +100,7 @@ impl Machine {
     pub fn new(code: &Code) -> Self {
         Self {
             columns: vec![Column::boxed(); code.registers],
-            result: Column::boxed(),
+            spare: Column::boxed(),
             scratch: std::array::from_fn(|_| Column::boxed()),
             lanes: WIDTH,
             loops: Vec::new(),
@@ -134,14 +137,15 @@ impl Machine {
             let (columns, lanes) = (&self.columns, self.lanes);
             match *instruction {
                 Instruction::Set(to, ref formula) => {
-                    work_out(simd, formula, columns, lanes, &mut self.result);
-                    std::mem::swap(&mut self.columns[to], &mut self.result);
+                    std::mem::swap(&mut self.columns[to], &mut self.spare);
+                    work_out(simd, formula, &self.columns, lanes, &mut self.spare);
+                    std::mem::swap(&mut self.columns[to], &mut self.spare);
                 }
                 Instruction::Check { op, a, b, guard, site } => {
                     let (left, right) = (input(columns, a, lanes), input(columns, b, lanes));
-                    if kernels::might_fault(op, left, right, self.result.first_mut(lanes)) {
+                    if kernels::might_fault(op, left, right, self.spare.first_mut(lanes)) {
                         let whole = |operand, lane| self.number(Held { operand, bits: Bits::ThirtyTwo, low: 0 }, lane);
-                        let doubts = self.result.first::<i32>(lanes);
+                        let doubts = self.spare.first::<i32>(lanes);
                         for lane in (0..lanes).filter(|&lane| doubts[lane] != 0 && self.number(guard, lane) != 0) {
                             op.checked(whole(a, lane), whole(b, lane)).map_err(|cause| cause.at(site))?;
                         }
@@ -186,12 +190,13 @@ impl Machine {
                 let (Draw { sampler, outputs }, lanes) = (draw, self.lanes);
                 let [tables, places, list] = &mut self.scratch;
                 let tables = is_keyed.then_some(&**tables);
-                let again = sampler.draw(simd, tables, random.words(simd, lanes), [places, list]);
+                let mut again = Marks::default();
+                sampler.draw(simd, tables, random.words(simd, lanes), [places, list], &mut again);
                 for output in outputs {
                     output.by_slot.look_up(simd, places, lanes, &mut self.columns[output.to]);
                 }
                 let (mut strays, mut count) = (Vec::new(), 0);
-                let (lanes, rows) = (self.result.first_mut::<i16>(WIDTH), places.first_mut::<i32>(WIDTH));
+                let (lanes, rows) = (self.spare.first_mut::<i16>(WIDTH), places.first_mut::<i32>(WIDTH));
                 for &lane in again.list(list) {
                     let table = tables.map_or(0, |tables| tables.number(lane as usize, sampler.cells.positions(), 0));
                     match sampler.draw_again(table as usize, random.long_word()) {
@@ -254,10 +259,11 @@ impl Machine {
         effort: &mut Effort,
     ) -> Result<bool, Fault> {
         let Some(mut state) = self.loops.pop() else { return Ok(false) };
-        let running = Marks::of(simd, self.columns[round.running].first(self.lanes));
-        if running.count() == 0 || state.round == round.rounds {
-            if running.count() > 0 && round.rounds == limits::LOOP_ROUNDS {
-                effort.unfinished = (effort.unfinished.0 + running.count() as u64, state.site);
+        let mut running = Marks::default();
+        running.mark_flagged(simd, self.columns[round.running].first(self.lanes));
+        if running.count == 0 || state.round == round.rounds {
+            if running.count > 0 && round.rounds == limits::LOOP_ROUNDS {
+                effort.unfinished = (effort.unfinished.0 + running.count as u64, state.site);
             }
             state.hand_back(round, &mut self.columns);
             self.lanes = state.outer_lanes;
@@ -266,7 +272,7 @@ impl Machine {
         if effort.operations > limits::BATCH_OPERATIONS {
             return Err(Cause::TooLong.at(self.loops.first().unwrap_or(&state).site));
         }
-        let spare = [&mut self.scratch[0], &mut self.result];
+        let spare = [&mut *self.scratch[0], &mut self.spare];
         self.lanes = state.next((round, length), (&running, self.lanes), &mut self.columns, spare);
         (effort.last_loop, effort.operations) = (state.site, effort.operations + length as u64);
         self.loops.push(state);

@@ -26,6 +26,7 @@ impl Display for Formula {
         match self {
             Self::Copy(from, bits) => write!(f, "{} /{}", from.operand, *bits as u8),
             Self::Binary(op, a, b, bits) => write!(f, "{a} {op} {b} /{}", *bits as u8),
+            Self::AddBytes { total, step, bits, .. } => write!(f, "c{total} + bytes c{step} /{}", *bits as u8),
             Self::Compare(op, a, b, bits) => write!(f, "c{a} {op} c{b} /{}", *bits as u8),
             Self::Test(number, test, bits) => write!(f, "whether c{number}{test} /{}", *bits as u8),
             Self::Select { condition, test, yes, no, bits } => {

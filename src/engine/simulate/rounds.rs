@@ -33,9 +33,9 @@ impl Running {
         (round, length): (&Round, usize),
         (running, lanes): (&Marks, usize),
         columns: &mut [Box<Column>],
-        spare: [&mut Box<Column>; 2],
+        spare: [&mut Column; 2],
     ) -> usize {
-        let count = running.count();
+        let count = running.count;
         let narrowed = count.next_multiple_of(CHUNK);
         self.round += 1;
         self.waste += (lanes - narrowed) * length;
@@ -53,11 +53,13 @@ impl Running {
         narrowed
     }
 
-    fn pack(&self, round: &Round, kept: &[i16], columns: &mut [Box<Column>], result: &mut Box<Column>) {
+    fn pack(&self, round: &Round, kept: &[i16], columns: &mut [Box<Column>], result: &mut Column) {
         self.hand_back(round, columns);
         let mut keep = |columns: &mut [Box<Column>], from: Register, to: Register, bits: Bits| {
-            with_lanes!(bits, T => kernels::gather::<T, _, T>(columns[from].first(WIDTH), kept, result.first_mut(kept.len())));
-            std::mem::swap(&mut columns[to], result);
+            with_lanes!(bits, T => {
+                kernels::gather::<T, _, T>(columns[from].first(WIDTH), kept, result.first_mut(kept.len()));
+                columns[to].first_mut::<T>(kept.len()).copy_from_slice(result.first(kept.len()));
+            })
         };
         for &(carried, bits) in &round.carried {
             // Before the first packing, handing back a result swaps its column away.

@@ -131,7 +131,7 @@ impl Sampler {
         Self { slots, cell_count: cells.len(), cells: Listing::new(cells, Bits::ThirtyTwo), rest, rows }
     }
 
-    /// The first level of a draw: writes each lane's place among the slots, and gives the lanes that must draw again.
+    /// The first level of a draw: writes each lane's place among the slots, and marks the lanes that must draw again.
     /// `tables` says which each lane draws from, in lanes as wide as the places. `random` has two bytes for each lane.
     #[inline(always)]
     pub fn draw<S: Simd>(
@@ -140,10 +140,11 @@ impl Sampler {
         tables: Option<&Column>,
         random: &[u8],
         [places, scratch]: [&mut Column; 2],
-    ) -> Marks {
+        again: &mut Marks,
+    ) {
         let (lanes, shift) = (random.len() / 2, self.slots.ilog2());
         let (lows, highs) = random.split_at(lanes);
-        let Some([cell_lows, cell_highs]) = &self.cells.planes else {
+        let Some([cell_lows, cell_highs]) = self.cells.planes.as_deref() else {
             let mask = self.slots as i32 - 1;
             let word = |low: u8, high: u8| i32::from(low) | i32::from(high) << 8;
             for ((place, &low), &high) in places.first_mut(lanes).iter_mut().zip(lows).zip(highs) {
@@ -164,25 +165,23 @@ impl Sampler {
             super::kernels::map(places.first(lanes), scratch.first_mut(lanes), |place: i32| {
                 u8::from(place & mask == mask)
             });
-            return Marks::of(simd, scratch.first(lanes));
+            return again.mark_flagged(simd, scratch.first(lanes));
         };
-        let (mut again, mask) = (Marks::default(), u8x64::splat(simd, (self.slots - 1) as u8));
+        let mask = u8x64::splat(simd, (self.slots - 1) as u8);
         let words = lows.as_chunks::<CHUNK>().0.iter().zip(highs.as_chunks::<CHUNK>().0);
-        let outputs = places.first_mut::<u8>(lanes).as_chunks_mut::<CHUNK>().0.iter_mut().zip(&mut again.0);
-        let chunks = words.zip(outputs);
-        if let (None, [cell_lows], [cell_highs]) = (tables, &cell_lows.0[..], &cell_highs.0[..]) {
-            let (cell_lows, cell_highs) = (*cell_lows, *cell_highs);
-            for ((low, high), (places, again)) in chunks {
+        let chunks = words.zip(places.first_mut::<u8>(lanes).as_chunks_mut::<CHUNK>().0).enumerate();
+        if let (None, Some(cell_lows), Some(cell_highs)) = (tables, cell_lows.only_piece(), cell_highs.only_piece()) {
+            for (chunk, ((low, high), places)) in chunks {
                 let word = [u8x64::from_slice(simd, low), u8x64::from_slice(simd, high)];
                 let place = word[0] & mask;
                 let slot = slots(word, [shuffled(simd, &cell_lows, place), shuffled(simd, &cell_highs, place)], mask);
                 slot.store_slice(places);
-                *again = slot.simd_eq(mask).to_bitmask();
+                again.mark(chunk, slot.simd_eq(mask).to_bitmask());
             }
-            return again;
+            return;
         }
         let tables = tables.map(|tables| tables.first::<u8>(lanes).as_chunks::<CHUNK>().0);
-        for (chunk, ((low, high), (places, again))) in chunks.enumerate() {
+        for (chunk, ((low, high), places)) in chunks {
             let word = [u8x64::from_slice(simd, low), u8x64::from_slice(simd, high)];
             let table = match tables {
                 Some(tables) => u8x64::from_slice(simd, &tables[chunk]) << shift.min(7),
@@ -191,9 +190,8 @@ impl Sampler {
             let place = table | word[0] & mask;
             let slot = slots(word, [cell_lows.at(simd, place), cell_highs.at(simd, place)], mask);
             (table | slot).store_slice(places);
-            *again = slot.simd_eq(mask).to_bitmask();
+            again.mark(chunk, slot.simd_eq(mask).to_bitmask());
         }
-        again
     }
 
     /// A number for each cell's own slot, from one for each row. A slot with no row of its own gets 0.
@@ -229,7 +227,7 @@ mod tests {
             let (mut places, mut scratch) = (Column::boxed(), Column::boxed());
             for words in (0..=u16::MAX).collect::<Vec<_>>().chunks(CHUNK) {
                 let random = [0, 1].map(|byte| words.iter().map(|word| word.to_le_bytes()[byte]).collect::<Vec<_>>());
-                fearless_simd::dispatch!(fearless_simd::Level::new(), simd => sampler.draw(simd, None, &random.concat(), [&mut places, &mut scratch]));
+                fearless_simd::dispatch!(fearless_simd::Level::new(), simd => sampler.draw(simd, None, &random.concat(), [&mut places, &mut scratch], &mut Marks::default()));
                 (0..CHUNK).for_each(|lane| {
                     drawn[places.number(lane, sampler.cells.positions(), 0) as usize] += 1.0 / 65536.0
                 });
