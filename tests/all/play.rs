@@ -121,6 +121,13 @@ fn where_every_play_succeeds_points_go_on_saving_time() {
 }
 
 #[test]
+fn a_sure_success_is_100_percent_with_any_number_of_points() {
+    let plan = Folder::new().run("plan asmythe/delver-enchant skill_die=4 modifiers=4 bennies=3").ok();
+    assert_says(&plan, &["Success is 100% however you play", "What each point is worth"]);
+    assert!(!plan.contains("99.9"), "{plan}");
+}
+
+#[test]
 fn a_result_says_how_points_were_spent() {
     let folder = Folder::with("a.toml", RITUAL);
     assert_says(&folder.run("run a.toml --exact").ok(), &["Success, with best play: 62%", "highest chance of success"]);

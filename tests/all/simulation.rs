@@ -139,3 +139,22 @@ fn long_trials_are_not_lost_when_lanes_are_packed() {
         odds.metric("n").unwrap().all.chances().map(|(n, seen)| (seen.value * 4e5, 0.05 * 0.95f64.powi(n - 1)));
     assert_fits("rounds", counts, 4e5);
 }
+
+#[test]
+fn wide_totals_with_small_steps_on_branches_fit_the_exact_odds() {
+    for start in [-40_000, 300, 32_760, 2_000_000_000] {
+        let scenario = load(&custom(&format!(
+            "x = {start} + 200 * d3
+             repeat 4 {{
+               a = d6
+               if a > 4 {{ x += d4 - 130; if a == 6 {{ x += d2 + 100 }} }} else if a > 1 {{ x += 60 * a - 128 }}
+               if a == 1 {{ end early }}
+             }}"
+        )));
+        let exact = scenario.odds(&Options::exact()).unwrap();
+        let unfolded = Options { optimise: false, ..simulating(200_000) };
+        for options in [simulating(200_000), unfolded] {
+            assert_simulation_fits(&start.to_string(), &scenario.odds(&options).unwrap(), &exact);
+        }
+    }
+}

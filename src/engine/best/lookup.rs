@@ -32,7 +32,11 @@ struct Digit {
 impl Digit {
     /// The position that goes on from that of the digits before it.
     fn after(&self, position: Expr, digit: Expr) -> Expr {
-        Expr::unchecked(Op::Add, Expr::unchecked(Op::Mul, position, self.count as i32), digit)
+        let start = match position {
+            Expr::Entry(list, at) => entry(list.entries.iter().map(|entry| entry * self.count as i32).collect(), *at),
+            _ => Expr::unchecked(Op::Mul, position, self.count as i32),
+        };
+        Expr::unchecked(Op::Add, start, digit)
     }
 }
 

@@ -139,6 +139,12 @@ impl Values {
         self.rounds[round].chosen[node as usize] as usize
     }
 
+    /// The value of the aim itself. A certainty that has been round a cycle comes out a hair from 1, and is put back.
+    pub fn at_start(&self, graph: &Graph) -> f64 {
+        let value = self.in_round(graph, 0)[0][0];
+        if (value.abs() - 1.0).abs() < TIES[0] { value.signum() } else { value }
+    }
+
     /// The merit of each node. That of a later round is worked out again, which costs less than keeping it.
     pub fn in_round(&self, graph: &Graph, round: usize) -> Cow<'_, [Merit]> {
         if round == 0 {
