@@ -44,7 +44,8 @@ pub fn width_of(text: &str) -> f64 {
 /// The text, cut short with an ellipsis if it is wider than `room`.
 fn shortened(text: &str, room: f64, size: f64) -> String {
     let text: String = printable(text).chars().take(200).collect();
-    if ems(&text) * size <= room {
+    // Room that was made for this very text can come back from the layout's sums a hair short.
+    if ems(&text) * size <= room + 1e-6 {
         return text;
     }
     let cuts: Vec<usize> = text.char_indices().map(|(at, _)| at).collect();
@@ -99,5 +100,18 @@ impl Taken {
             self.reserve(from, width, y);
         }
         is_free
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_is_whole_in_the_room_that_was_made_for_it() {
+        for (number, margin) in (0..200).flat_map(|number| (1..20).map(move |margin| (number, f64::from(margin)))) {
+            let label = format!("{number}+");
+            assert_eq!(fitted(&label, (margin + width_of(&label) + 6.0) - margin - 6.0), label);
+        }
     }
 }
