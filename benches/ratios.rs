@@ -119,6 +119,7 @@ fn best_play() {
     row("Finding the policy of `best-play.toml`, in process", "Storm", [found, storm / 1e3]);
     for (workload, points) in [
         ("shadowrun", "edge_points=4"),
+        ("shadowrun", "edge_points=7 series.attempts=6"),
         ("exalted", "willpower_points=5"),
         ("asmythe", "bennies=3"),
         ("burning-wheel", "persona=2 fate=1 deeds=1"),
