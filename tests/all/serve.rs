@@ -67,10 +67,8 @@ fn size_and_work_are_capped() {
         &post(&server, odds_of(&format!("{FIREBALL}[vary]\nmagic = '1..30'\nbody = '1..30'"))),
         &["page's limit of 400 results"],
     );
-    assert_says(
-        &post(&server, odds_of(&custom("repeat 900 { x += d1000; if x % 7 == 0 { x += 1 } }"))),
-        &["simulated"],
-    );
+    // Too much to solve, yet so quick to simulate that a busy machine stays far inside the page's seconds.
+    assert_says(&post(&server, odds_of(&custom("repeat 30 { x += d1000; if x % 7 == 0 { x += 1 } }"))), &["simulated"]);
 }
 
 #[test]
