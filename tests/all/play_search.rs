@@ -114,7 +114,6 @@ fn tiny_games_match_brute_force_over_all_policies() {
 #[test]
 fn a_fault_that_no_round_can_come_to_is_no_error() {
     // Only the first round divides, and only later ones can have emptied the purse.
-
     let game =
         "purse = 6\nrepeat 3 {\n day += 1\n x += d2 * choose(\"work\")\n if day == 1 { x += 6 / purse }\n purse = 0\n}";
     assert_answer(&(custom(game) + "play.maximize = 'mean(x)'"), "mean(x)", 5.5);

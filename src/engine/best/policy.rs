@@ -77,7 +77,7 @@ impl Best {
 
     /// The answer to the aim.
     pub fn value(&self) -> f64 {
-        self.sign * self.values.at_start(&self.graph)
+        self.sign * self.values.at_start()
     }
 
     /// The answer to the aim after each option at a point, from the lowest, given the variables there.

@@ -19,6 +19,10 @@ pub struct Axis {
 }
 
 impl Axis {
+    fn bits_for(low: i32, high: i32) -> u32 {
+        u32::BITS - high.abs_diff(low).leading_zeros()
+    }
+
     pub fn mask(self) -> u64 {
         ((1u64 << self.bits) - 1).wrapping_shl(self.shift)
     }
@@ -62,8 +66,7 @@ impl Station {
 
     /// An axis for one more variable, in the bits that its keys leave free.
     pub fn further_axis(&self, var: Var, Range { low, high }: Range) -> Result<Axis, Fault> {
-        let (bits, shift) =
-            (u32::BITS - high.abs_diff(low).leading_zeros(), self.axes.iter().map(|axis| axis.bits).sum());
+        let (bits, shift) = (Axis::bits_for(low, high), self.axes.iter().map(|axis| axis.bits).sum());
         (shift + bits <= u64::BITS).then_some(Axis { var, low, bits, shift }).ok_or(Cause::TooBig.at(SiteId::BUILT_IN))
     }
 
@@ -97,7 +100,7 @@ impl Station {
             let new = columns[axis.var.index()].iter().zip(active).filter(|(_, is)| **is != 0).map(|(value, _)| *value);
             let values = new.chain(self.states.iter().map(|(key, _)| axis.value(*key)));
             let (low, high) = values.fold((i32::MAX, i32::MIN), |(low, high), value| (low.min(value), high.max(value)));
-            let bits = u32::BITS - high.abs_diff(low).leading_zeros();
+            let bits = Axis::bits_for(low, high);
             let lowest = high.saturating_sub_unsigned(((1u64 << bits) - 1) as u32);
             let has_fallen = low < axis.low || !self.states.is_empty() && lowest <= 0 && low >= 0;
             *axis = Axis {

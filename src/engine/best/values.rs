@@ -140,8 +140,8 @@ impl Values {
     }
 
     /// The value of the aim itself. A certainty that has been round a cycle comes out a hair from 1, and is put back.
-    pub fn at_start(&self, graph: &Graph) -> f64 {
-        let value = self.in_round(graph, 0)[0][0];
+    pub fn at_start(&self) -> f64 {
+        let value = self.first[0][0];
         if (value.abs() - 1.0).abs() < TIES[0] { value.signum() } else { value }
     }
 

@@ -252,7 +252,6 @@ impl Graph {
             let step = self.select(condition, step, zero);
             return self.binary(Op::Add, total, step);
         }
-        let range = self.range(yes).join(self.range(no));
         // A wide total's steps are selected in narrow lanes, and then added to it once.
         let totals: Vec<Value> = self.totals(no).collect();
         let shared = self.totals(yes).find(|total| totals.contains(total));
@@ -263,7 +262,7 @@ impl Graph {
                 return self.binary(Op::Add, total, step);
             }
         }
-        self.intern(Pure::Select(condition, yes, no), range)
+        self.intern(Pure::Select(condition, yes, no), self.range(yes).join(self.range(no)))
     }
 
     /// A value, and the last few that it was added up from.

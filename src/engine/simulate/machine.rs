@@ -31,8 +31,8 @@ pub struct Effort {
 
 pub struct Machine {
     columns: Vec<Box<Column>>,
-    /// It stands in for the column that is being written, which no instruction also reads.
-    spare: Box<Column>,
+    /// The column that is being written is lent to this place, so no instruction may also read it.
+    result: Box<Column>,
     /// Which table each lane draws from, and two columns for the draw's own use.
     scratch: [Box<Column>; 3],
     /// The lanes in use; fewer than all in a loop that has packed them.
@@ -100,7 +100,7 @@ impl Machine {
     pub fn new(code: &Code) -> Self {
         Self {
             columns: vec![Column::boxed(); code.registers],
-            spare: Column::boxed(),
+            result: Column::boxed(),
             scratch: std::array::from_fn(|_| Column::boxed()),
             lanes: WIDTH,
             loops: Vec::new(),
@@ -137,15 +137,15 @@ impl Machine {
             let (columns, lanes) = (&self.columns, self.lanes);
             match *instruction {
                 Instruction::Set(to, ref formula) => {
-                    std::mem::swap(&mut self.columns[to], &mut self.spare);
-                    work_out(simd, formula, &self.columns, lanes, &mut self.spare);
-                    std::mem::swap(&mut self.columns[to], &mut self.spare);
+                    std::mem::swap(&mut self.columns[to], &mut self.result);
+                    work_out(simd, formula, &self.columns, lanes, &mut self.result);
+                    std::mem::swap(&mut self.columns[to], &mut self.result);
                 }
                 Instruction::Check { op, a, b, guard, site } => {
                     let (left, right) = (input(columns, a, lanes), input(columns, b, lanes));
-                    if kernels::might_fault(op, left, right, self.spare.first_mut(lanes)) {
+                    if kernels::might_fault(op, left, right, self.result.first_mut(lanes)) {
                         let whole = |operand, lane| self.number(Held { operand, bits: Bits::ThirtyTwo, low: 0 }, lane);
-                        let doubts = self.spare.first::<i32>(lanes);
+                        let doubts = self.result.first::<i32>(lanes);
                         for lane in (0..lanes).filter(|&lane| doubts[lane] != 0 && self.number(guard, lane) != 0) {
                             op.checked(whole(a, lane), whole(b, lane)).map_err(|cause| cause.at(site))?;
                         }
@@ -196,7 +196,7 @@ impl Machine {
                     output.by_slot.look_up(simd, places, lanes, &mut self.columns[output.to]);
                 }
                 let (mut strays, mut count) = (Vec::new(), 0);
-                let (lanes, rows) = (self.spare.first_mut::<i16>(WIDTH), places.first_mut::<i32>(WIDTH));
+                let (lanes, rows) = (self.result.first_mut::<i16>(WIDTH), places.first_mut::<i32>(WIDTH));
                 for &lane in again.list(list) {
                     let table = tables.map_or(0, |tables| tables.number(lane as usize, sampler.cells.positions(), 0));
                     match sampler.draw_again(table as usize, random.long_word()) {
@@ -272,7 +272,7 @@ impl Machine {
         if effort.operations > limits::BATCH_OPERATIONS {
             return Err(Cause::TooLong.at(self.loops.first().unwrap_or(&state).site));
         }
-        let spare = [&mut *self.scratch[0], &mut self.spare];
+        let spare = [&mut *self.scratch[0], &mut self.result];
         self.lanes = state.next((round, length), (&running, self.lanes), &mut self.columns, spare);
         (effort.last_loop, effort.operations) = (state.site, effort.operations + length as u64);
         self.loops.push(state);

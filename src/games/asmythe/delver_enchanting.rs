@@ -20,11 +20,11 @@ pub fn attempt() -> Attempt {
         inputs: joined(&[crafter::INPUTS, &[BENNIES, MODIFIERS]]),
         figures: vec![SUCCESSES_NEEDED, CHARGES_HELD],
         steps: vec![WEEK],
-        metrics: joined(&[&[
+        metrics: vec![
             Metric::new("restarts", "restarts", "Times that the work went back to nothing.").playing(Role::Drain),
             Metric::time("weeks", Clock::Weeks, "Weeks worked."),
             BENNIES_SPENT,
-        ]]),
+        ],
         carries: vec![BENNIES],
         decisions: vec![crafter::REROLL],
         example: "skill_die = 8\nmodifiers = 4\nbennies = 0".into(),

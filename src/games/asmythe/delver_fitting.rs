@@ -18,7 +18,7 @@ pub fn modify_attempt() -> Attempt {
         inputs: joined(&[crafter::INPUTS, &[BENNIES, PENALTY]]),
         figures: vec![ROLL_MODIFIER, BUILD_DAYS],
         outcomes: vec![MAJOR_ADJUSTMENTS],
-        metrics: joined(&[&[RAISES, BENNIES_SPENT, HOURS]]),
+        metrics: vec![RAISES, BENNIES_SPENT, HOURS],
         example: "skill_die = 8\npenalty = 2\nbennies = 0".into(),
         rules: Rules::BuiltIn(modify),
         ..base()
@@ -58,7 +58,7 @@ pub fn artifact_attempt() -> Attempt {
         tables: Table::all(&[&PERIODS, &CONSTANTS]),
         figures: vec![SOURCE_PENALTY, ROLL_MODIFIER],
         outcomes: vec![DEVICE_RUINED, WORKSHOP_DESTROYED],
-        metrics: joined(&[&[RAISES, BENNIES_SPENT, DAYS]]),
+        metrics: vec![RAISES, BENNIES_SPENT, DAYS],
         example: "skill_die = 10\nmax_charges = 4\nrecharge = 1\nperiod = \"day\"\nbennies = 0".into(),
         rules: Rules::BuiltIn(artifact),
         ..base()

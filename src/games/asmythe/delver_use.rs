@@ -31,13 +31,13 @@ pub fn attempt() -> Attempt {
         figures: vec![MAX_USES, RECHARGE_HOURS],
         steps: vec![ACTIVATE],
         outcomes: vec![MALFUNCTION, CATASTROPHE],
-        metrics: joined(&[&[
+        metrics: vec![
             Metric::new("activations", "uses", "Times that it works before it stops.")
                 .playing(Role::Duration)
                 .over_all_trials(),
             Metric::time("repair_hours", Clock::Hours, "Time to put it right."),
             BENNIES_SPENT,
-        ]]),
+        ],
         carries: vec![BENNIES],
         decisions: vec![crafter::REROLL],
         example: "skill_die = 8\nuses = 3\npenalty = 0\npower_source = \"single_use\"".into(),

@@ -109,7 +109,7 @@ pub fn attempt() -> Attempt {
         steps: vec![DAY, ROLL, BOTCH, RESCUE, MORNING, SEAL],
         decisions: vec![ON_DAY, ON_RESCUE, ON_SEAL],
         outcomes: vec![BOTCHED, UNRAVELLED, ABANDONED, DESTROYED, UNSEALED],
-        metrics: joined(&[&[
+        metrics: vec![
             Metric::new("seal_margin", "successes", "Successes on the seal that count towards its years.")
                 .playing(Role::Potency),
             Metric::new("willpower", "Willpower", "Willpower spent.").playing(Role::Drain).of_points(),
@@ -117,7 +117,7 @@ pub fn attempt() -> Attempt {
                 .playing(Role::Duration),
             Metric::time("days", Clock::Days, "Days worked, from now."),
             Metric::new("quirks", "quirks", "Oddities picked up from two failed days in a row.").unwanted(),
-        ]]),
+        ],
         carries: vec![PROGRESS, FAILED_DAYS, WILLPOWER_POINTS],
         example: "intelligence = 4\nwits = 3\noccult = 4\npower = \"moderate\"\nself_made = true\nwillpower_points = 0"
             .into(),

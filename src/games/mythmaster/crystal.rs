@@ -19,7 +19,7 @@ pub fn attempt() -> Attempt {
     Attempt {
         name: "mythmaster/crystal".into(),
         summary: "Turn a gem into a focus crystal.".into(),
-        inputs: joined(&[&[ENCHANTING, BONUS]]),
+        inputs: vec![ENCHANTING, BONUS],
         rulings: challenge::RULINGS.to_vec(),
         tables: Table::all(&[&CONCENTRATION, &CONSTANTS]),
         steps: vec![CRYSTAL],

@@ -22,7 +22,7 @@ pub fn attempt() -> Attempt {
     Attempt {
         name: "mythmaster/glyph".into(),
         summary: "Inscribe a glyph that gives an item a bonus.".into(),
-        inputs: joined(&[&[ENCHANTING, BONUS, BASE_ITEM_MINUTES]]),
+        inputs: vec![ENCHANTING, BONUS, BASE_ITEM_MINUTES],
         rulings: challenge::RULINGS.to_vec(),
         tables: Table::all(&[&CONCENTRATION, &CONSTANTS]),
         steps: vec![GLYPH],

@@ -65,7 +65,7 @@ pub fn attempt() -> Attempt {
         figures: vec![crafter::DICE, crafter::RESIST_DICE, OPPOSING_DICE, AVAILABILITY, CAN_BOND],
         steps: vec![ENCHANTING, TEST, DRAIN, RESIST, FINISH],
         outcomes: vec![ESSENCE_LOSS, NO_FORCE, KNOCKED_OUT, TOO_WEAK],
-        metrics: joined(&[&[
+        metrics: vec![
             Metric::new("final_force", "Force", "The Force of the finished focus.").playing(Role::Potency),
             crafter::DRAIN,
             Metric::time("days", Clock::Days, "Time in the lodge."),
@@ -77,7 +77,7 @@ pub fn attempt() -> Attempt {
             Metric::new("value", "nuyen", "What the focus is worth.").wanted(),
             Metric::new("karma", "Karma", "What bonding it costs.").unwanted(),
             Metric::new("bonding_hours", "hours", "How long bonding it takes.").unwanted(),
-        ]]),
+        ],
         carries: vec![STUN, PHYSICAL, edge::POINTS],
         rests: true,
         worth: Some(Weights {

@@ -30,7 +30,7 @@ pub fn attempt() -> Attempt {
         figures: vec![crafter::DICE, crafter::RESIST_DICE, FULL_DRAIN, DRAIN_VALUE, DRAMS, RADIUS],
         steps: steps::STEPS.to_vec(),
         outcomes: steps::OUTCOMES.to_vec(),
-        metrics: joined(&[&[
+        metrics: vec![
             Metric::new("potency", "", "Net hits on the Enchanting test.").playing(Role::Potency),
             crafter::DRAIN,
             Metric::new("shelf_hours", "hours", "How long until no potency is left.").playing(Role::Duration),
@@ -47,7 +47,7 @@ pub fn attempt() -> Attempt {
             Metric::new("range", "metres", "How far the spell reaches.").wanted(),
             Metric::new("sustain_minutes", "minutes", "How long a sustained spell lasts.").wanted(),
             Metric::new("spotted", "", "1 if the observer notices the preparation.").unwanted(),
-        ]]),
+        ],
         carries: vec![STUN, PHYSICAL, EDGE_USES, edge::POINTS],
         rests: true,
         worth: Some(Weights {

@@ -91,7 +91,6 @@ fn break_evens(rows: &[Conclusion]) -> Grid {
             let now = first.present.map_or("a formula".into(), |price| price.to_string());
             format!("{} (now {now})", each.collect::<Vec<_>>().join(", "))
         };
-
         grid.row([row.row.to_owned(), listed(row.models(), "or")].into_iter().chain(columns.iter().map(cell)));
     }
     grid
@@ -201,7 +200,6 @@ pub fn charts(balance: &Balance) -> Vec<Chart> {
                 Some(Curve { name: label.to_string(), points: points.collect() })
             });
             let present = row.pricings(column).find_map(|(_, pricing)| pricing?.present);
-
             let y = Scale::change(format!("Advantage over {}", listed(row.models(), "or")));
             charts.push(Chart {
                 name: format!(
