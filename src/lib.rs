@@ -108,13 +108,13 @@ mod words;
 pub use analysis::plan::{Plan, PointsWorth, Way};
 pub use analysis::{
     Answer, Balance, BalanceRow, Baseline, Basis, Candidate, CellOdds, Change, CheckResult, Difference, Direction,
-    Distribution, Estimate, Found, Gate, Goal, Judgement, Method, MetricOdds, Odds, Options, OutcomeOdds, Pricing,
-    Progress, Results, Sensitivity, Setting, Solution, Status, Verdict, Weighing,
+    Distribution, Estimate, Found, Gate, Goal, Judgement, LeftOut, Method, MetricOdds, Odds, Options, OutcomeOdds,
+    Pricing, Progress, Results, Sensitivity, Setting, Solution, Status, Verdict, Weighing,
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
-pub use engine::simulate::InstructionSet;
+pub use engine::vector::InstructionSet;
 pub use games::{Value, Values};
 pub use library::{Attempt, Input, Render, attempts};
 #[doc(hidden)]

@@ -55,8 +55,10 @@ pub const EXACT_TRANSITIONS: u64 = 100_000_000;
 /// The states that the search for best play holds, and the transitions between them.
 pub const PLAY_STATES: usize = 5_000_000;
 pub const PLAY_TRANSITIONS: usize = 50_000_000;
+/// The transitions that it goes through, over all the contexts in which they are played.
+pub const PLAY_WORK: u64 = 10_000_000_000;
 /// The options of one decision among which best play is searched for.
-pub const OPTIONS: u32 = 100_000;
+pub const OPTIONS: u64 = 100_000;
 /// The attempts that `roll --until` plays in search of an ending.
 pub const ROLLS_SEARCHED: u64 = 1_000_000;
 /// The size of one request to the live page.

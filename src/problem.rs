@@ -65,14 +65,33 @@ pub struct Problem {
     pub input: Option<String>,
     /// Whether the scenario is well written but its game doesn't allow it. A sweep carries on past these.
     pub is_refusal: bool,
+    /// Set where nothing is wrong with the scenario, but no answer was found for it.
+    pub(crate) setback: Option<Setback>,
     /// What the live page says in place of a cause and a remedy that speak of files or commands.
     pub(crate) on_the_page: Option<Box<str>>,
+}
+
+/// Why a sound scenario has no answer.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Setback {
+    /// Best play is too big to find, and a figure by habit wouldn't do.
+    NoBestPlay,
+    /// Whoever asked gave up waiting.
+    OutOfTime,
 }
 
 impl Problem {
     /// A problem with no place or remedy yet.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), remedy: None, place: None, input: None, is_refusal: false, on_the_page: None }
+        Self {
+            message: message.into(),
+            remedy: None,
+            place: None,
+            input: None,
+            is_refusal: false,
+            setback: None,
+            on_the_page: None,
+        }
     }
 
     /// A choice for this input that the game's rules don't allow.
@@ -134,6 +153,11 @@ impl Error {
     /// Whether every problem is a refusal by the game's rules.
     pub fn is_refusal(&self) -> bool {
         self.problems.iter().all(|problem| problem.is_refusal)
+    }
+
+    /// Why there is no answer, if that is no fault of the scenario's.
+    pub(crate) fn setback(&self) -> Option<Setback> {
+        self.problems[0].setback
     }
 
     /// Changes each problem.

@@ -1,6 +1,7 @@
 //! A question and its answer.
 
 use super::estimate::Confidence;
+use super::quotient::Quotients;
 use super::{Distribution, Estimate};
 use crate::procedure::language::{Arithmetic, Combination, Statistic};
 use crate::procedure::{Better, Question, Subject};
@@ -14,38 +15,65 @@ pub struct Answer {
     /// Which way a crafter wants it to move, if that is known.
     pub better: Option<Better>,
     pub(crate) subject: Subject,
-    pub(super) parts: Vec<(Statistic, Distribution)>,
+    pub(super) parts: Vec<Part>,
     pub(super) combination: Combination,
 }
 
-/// One part of an answer, which holds no more of a wide distribution than its figure needs.
-pub(super) fn part(statistic: Statistic, mut of: Distribution) -> (Statistic, Distribution) {
-    const NARROW: usize = 100;
-    if of.size() > NARROW {
-        of.outline(if let Statistic::Percentile(share) = &statistic { std::slice::from_ref(share) } else { &[] });
+/// One figure that an answer is worked out from.
+#[derive(Debug, Clone)]
+pub(super) enum Part {
+    Whole(Statistic, Distribution),
+    Quotient(Quotients),
+}
+
+impl Part {
+    /// It holds no more of a wide distribution than its figure needs.
+    pub fn of(statistic: Statistic, mut of: Distribution) -> Self {
+        const NARROW: usize = 100;
+        if of.size() > NARROW {
+            of.outline(if let Statistic::Percentile(share) = &statistic { std::slice::from_ref(share) } else { &[] });
+        }
+        Self::Whole(statistic, of)
     }
-    (statistic, of)
+
+    fn estimate(&self, confidence: Confidence) -> Option<Estimate> {
+        match self {
+            Self::Whole(statistic, distribution) => distribution.estimate(*statistic, confidence),
+            Self::Quotient(quotients) => quotients.mean(confidence),
+        }
+    }
+
+    fn is_counted(&self) -> bool {
+        match self {
+            Self::Whole(_, distribution) => distribution.is_counted(),
+            Self::Quotient(quotients) => quotients.is_counted(),
+        }
+    }
 }
 
 impl Answer {
     /// The answer to a question of one part.
     pub(super) fn of(question: String, subject: Subject, better: Option<Better>, of: Distribution) -> Self {
         let statistic = if matches!(subject, Subject::Mean { .. }) { Statistic::Mean } else { Statistic::Chance };
-        Self { question, better, subject, parts: vec![part(statistic, of)], combination: Combination::Part(0) }
+        Self { question, better, subject, parts: vec![Part::of(statistic, of)], combination: Combination::Part(0) }
     }
 
-    /// The answer to a chance or a mean that is known without its distribution.
+    /// The answer to an aim, which is known without any distribution.
     pub(super) fn known(question: &Question, value: f64) -> Self {
-        let (question, subject, better, statistic) =
-            (question.text.clone(), question.subject.clone(), question.better, question.parts[0].0);
-        let (parts, combination) = match statistic {
-            Statistic::Chance => {
-                let either = Distribution::new([(0, 1.0 - value), (1, value)].into_iter(), false);
-                (vec![(statistic, either)], Combination::Part(0))
-            }
-            _ => (Vec::new(), Combination::Number(value)),
+        let is_a_chance = question.combination == Combination::Part(0) && question.parts[0].0 == Statistic::Chance;
+        let (parts, combination) = if is_a_chance {
+            let either = Distribution::new([(0, 1.0 - value), (1, value)].into_iter(), false);
+            (vec![Part::of(Statistic::Chance, either)], Combination::Part(0))
+        } else {
+            (Vec::new(), Combination::Number(value))
         };
-        Self { question, better, subject, parts, combination }
+        Self {
+            question: question.text.clone(),
+            better: question.better,
+            subject: question.subject.clone(),
+            parts,
+            combination,
+        }
     }
 
     /// The answer, with a 95% interval; none if it is given a condition that never held, or divides by 0.
@@ -59,7 +87,7 @@ impl Answer {
 
     fn work_out(&self, combination: &Combination, confidence: Confidence) -> Option<Estimate> {
         match combination {
-            Combination::Part(index) => self.parts[*index].1.estimate(self.parts[*index].0, confidence),
+            Combination::Part(index) => self.parts[*index].estimate(confidence),
             Combination::Number(number) => Some(Estimate::exact(*number)),
             Combination::Of(how, pair) => {
                 self.work_out(&pair[0], confidence)?.combined(*how, self.work_out(&pair[1], confidence)?)
@@ -75,7 +103,10 @@ impl Answer {
 
     /// What kind of figure it is. Any combination is an amount, as a mean is.
     pub(crate) fn statistic(&self) -> Statistic {
-        if let Combination::Part(index) = self.combination { self.parts[index].0 } else { Statistic::Mean }
+        match self.combination {
+            Combination::Part(index) if let Part::Whole(statistic, _) = self.parts[index] => statistic,
+            _ => Statistic::Mean,
+        }
     }
 
     pub(crate) fn is_chance(&self) -> bool {
@@ -83,7 +114,7 @@ impl Answer {
     }
 
     pub(super) fn is_counted(&self) -> bool {
-        self.parts.iter().any(|(_, distribution)| distribution.is_counted())
+        self.parts.iter().any(Part::is_counted)
     }
 }
 

@@ -22,7 +22,7 @@ pub enum Status {
     Passed,
     /// It doesn't hold.
     Failed,
-    /// The most trials allowed could not tell, which fails the gate.
+    /// The most trials allowed could not tell, or best play is too big to find. This fails the gate.
     Undecided,
     /// The rules don't allow the cell, and the claim is decided on others.
     NotAllowed,
@@ -40,7 +40,7 @@ impl Status {
 /// What was held to account.
 #[derive(Debug, Clone)]
 pub enum Checked {
-    /// A claim, with its answer or the reason that the cell is not allowed.
+    /// A claim, with its answer or the reason that it has none.
     Claim(String, Result<Answer, String>),
     /// A homebrew row, and what was made of it.
     Row(String, Box<Judgement>),
@@ -112,9 +112,13 @@ fn claims_of(scenario: &Scenario, cell: &Cell, options: &Options) -> Result<Vec<
     };
     let found = allowed(evaluate(
         cell,
-        Request { scope: Scope::Outcomes, questions: &questions, enough: Some(&enough) },
+        Request { questions: &questions, enough: Some(&enough), ..Request::of(Scope::Outcomes) },
         options,
     ))?;
+    let without_an_answer = match &found {
+        Err(error) if !error.is_refusal() => Status::Undecided,
+        _ => Status::NotAllowed,
+    };
     let results = cell.checks().enumerate().map(|(index, check)| {
         let answer = found.as_ref().map(|(_, odds)| odds.answers[index].clone()).map_err(|refusal| refusal.summary());
         CheckResult {
@@ -126,7 +130,7 @@ fn claims_of(scenario: &Scenario, cell: &Cell, options: &Options) -> Result<Vec<
             place: check.place.clone(),
             basis: found.as_ref().map_or(Basis::Exact, |(_, odds)| odds.basis),
             played: found.iter().find_map(|(_, odds)| odds.played.clone()),
-            status: answer.as_ref().map_or(Status::NotAllowed, |answer| decide(&check.claim, answer)),
+            status: answer.as_ref().map_or(without_an_answer, |answer| decide(&check.claim, answer)),
             checked: Checked::Claim(check.claim.text().to_owned(), answer),
         }
     });
@@ -162,7 +166,7 @@ pub fn check(scenario: &Scenario, balances: &[Balance], options: &Options) -> Re
                 played: crafter.played.clone(),
                 checked: Checked::Row(row.row.clone(), Box::new(judgement.clone())),
                 status: match judgement.doubt {
-                    Some(Doubt::Noise) => Status::Undecided,
+                    Some(Doubt::Noise | Doubt::NoBestPlay(_)) => Status::Undecided,
                     Some(_) => Status::Unchecked,
                     None if judgement.passes() => Status::Passed,
                     None => Status::Failed,

@@ -2,12 +2,9 @@
 
 use std::sync::Arc;
 
-use super::estimate::{Confidence, EXACT_SLACK, Estimate, together};
+use super::estimate::{Confidence, EXACT_SLACK, Estimate, WELL_SEEN};
 use crate::procedure::language::Statistic;
 use crate::procedure::passes::Range;
-
-/// The trials that must lie at or beyond a value for it to count as well seen.
-const WELL_SEEN: f64 = 30.0;
 
 /// How likely each value of a number is. It is empty if it is given a condition that never held.
 #[derive(Debug, Clone, PartialEq)]
@@ -210,8 +207,8 @@ impl Distribution {
                 };
                 Some(self.share(weight(true), weight(false), confidence))
             }
-            Statistic::Mean if self.is_counted => self.simulated_mean(confidence),
-            Statistic::Mean => self.average().map(Estimate::exact),
+            Statistic::Mean | Statistic::MeanOfQuotient if self.is_counted => self.simulated_mean(confidence),
+            Statistic::Mean | Statistic::MeanOfQuotient => self.average().map(Estimate::exact),
             Statistic::Percentile(share) => {
                 let value = f64::from(self.value_at(share * self.total)?);
                 if !self.is_counted {
@@ -226,22 +223,16 @@ impl Distribution {
         }
     }
 
-    /// The normal interval, stretched on each side as Wilson's is, by how far the number can go past the values that
-    /// have been well seen. So a rare, large value that the trials have missed, or met by luck, is allowed for.
     fn simulated_mean(&self, confidence: Confidence) -> Option<Estimate> {
-        let (value, Unseen { range, swing }) = (self.average()?, self.unseen);
-        let error = self.deviation().map_or(f64::INFINITY, |deviation| deviation / self.total.sqrt());
-        let usual = error * confidence.for_mean_of(self.total);
+        let Unseen { range, swing } = self.unseen;
         let few = WELL_SEEN.min(self.total / 2.0);
-        let reach = |well_seen: Option<i32>, furthest: i32, sure: i32| {
+        let beyond = |well_seen: Option<i32>, furthest: i32, sure: i32| {
             let from = |end: i32| f64::from(end.abs_diff(well_seen.unwrap_or(end)));
-            let beyond = swing.max(1.0).min(from(sure)).max(from(furthest));
-            let half = Estimate::wilson(0.0, self.total, confidence).high * beyond / 2.0;
-            half + together(half, usual)
+            swing.max(1.0).min(from(sure)).max(from(furthest))
         };
-        let below = reach(self.value_at(few), self.weights.first()?.0, range.low);
-        let above = reach(self.value_at(self.total - few), self.weights.last()?.0, range.high);
-        Some(Estimate { value, low: value - below, high: value + above, trials: Some(self.total as u64) })
+        let below = beyond(self.value_at(few), self.weights.first()?.0, range.low);
+        let above = beyond(self.value_at(self.total - few), self.weights.last()?.0, range.high);
+        Some(Estimate::simulated_mean(self.average()?, self.deviation(), self.total, [below, above], confidence))
     }
 
     /// The mean of the trials between each two of these shares, when they are put in order.

@@ -7,6 +7,9 @@ use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 /// Exact figures that differ by no more than this, relative to the larger of them and 1, are equal.
 pub const EXACT_SLACK: f64 = 1e-12;
 
+/// The trials that must lie at or beyond a value for it to count as well seen.
+pub const WELL_SEEN: f64 = 30.0;
+
 /// How sure an interval is, as the normal quantile of its upper end.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Confidence(pub f64);
@@ -62,6 +65,24 @@ impl Estimate {
         let low = if seen == 0.0 { 0.0 } else { middle - reach };
         let high = if seen == trials { 1.0 } else { middle + reach };
         Self { value: seen / trials, low, high, trials: Some(trials as u64) }
+    }
+
+    /// The normal interval, stretched on each side as Wilson's is, by how far `beyond` the values that have been well
+    /// seen the number can go. So a rare, large value that the trials have missed, or met by luck, is allowed for.
+    pub(super) fn simulated_mean(
+        value: f64,
+        deviation: Option<f64>,
+        trials: f64,
+        beyond: [f64; 2],
+        confidence: Confidence,
+    ) -> Self {
+        let error = deviation.map_or(f64::INFINITY, |deviation| deviation / trials.sqrt());
+        let usual = error * confidence.for_mean_of(trials);
+        let [below, above] = beyond.map(|beyond| {
+            let half = Self::wilson(0.0, trials, confidence).high * beyond / 2.0;
+            half + together(half, usual)
+        });
+        Self { value, low: value - below, high: value + above, trials: Some(trials as u64) }
     }
 
     /// Half the width of its interval.

@@ -2,15 +2,16 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::play::decide;
+use super::play::{Decided, decide};
 use super::readings::{Readings, Scope};
 use super::stream::stream;
 use super::{Answer, Basis, Method, Odds, Options};
+use crate::engine::best::Record;
 use crate::engine::exact;
 use crate::engine::simulate::{BLOCK, Simulator};
 use crate::games::Setup;
 use crate::limits;
-use crate::problem::Result;
+use crate::problem::{Error, Result};
 use crate::procedure::language::Asked;
 use crate::procedure::passes::Program;
 use crate::procedure::{Cause, Fault, Played, Procedure, Question, SiteId};
@@ -26,11 +27,14 @@ pub struct Request<'a> {
     pub questions: &'a [Asked],
     /// If given, a simulation doubles its trials until this says that they are enough.
     pub enough: Option<&'a (dyn Fn(&Odds) -> bool + Sync)>,
+    /// Whether odds by habit will do where best play is too big to find. They may be shown, but never held against
+    /// another figure.
+    pub habit_will_do: bool,
 }
 
 impl Request<'_> {
     pub fn of(scope: Scope) -> Self {
-        Self { scope, questions: &[], enough: None }
+        Self { scope, questions: &[], enough: None, habit_will_do: false }
     }
 }
 
@@ -49,9 +53,12 @@ pub fn odds_of(
 ) -> Result<Odds> {
     let questions: Vec<Question> =
         request.questions.iter().map(|asked| procedure.question(asked)).collect::<Result<_>>()?;
-    let (played, _) =
-        decide(&mut procedure, setup, options).map_err(|error| error.map(|problem| problem.at(cell.place())))?;
-    Ok(Odds { played, ..once_decided(cell, setup, &procedure, &questions, request, options)? })
+    let in_cell = |error: Error| error.map(|problem| problem.at(cell.place()));
+    let decided = decide(&mut procedure, setup, Record::Policy, options).map_err(in_cell)?;
+    if !request.habit_will_do {
+        decided.require_as_asked().map_err(in_cell).inspect_err(|_| options.advance(1.0))?;
+    }
+    Ok(Odds { played: decided.played, ..once_decided(cell, setup, &procedure, &questions, request, options)? })
 }
 
 /// The answer to one question, and how it was found.
@@ -64,11 +71,14 @@ pub struct Answered {
 pub fn answer(cell: &Cell, asked: &Asked, options: &Options) -> Result<Answered> {
     let (setup, mut procedure) = cell.build().inspect_err(|_| options.advance(1.0))?;
     let question = procedure.question(asked)?;
-    let (played, best) =
-        decide(&mut procedure, &setup, options).map_err(|error| error.map(|problem| problem.at(cell.place())))?;
-    // The search for best play has found the answer to its own aim on the way.
-    let is_the_aim = played.as_ref().is_some_and(|played| played.subject.as_ref() == Some(&question.subject));
-    if let Some(best) = best.filter(|_| is_the_aim && options.method != Method::Simulate) {
+    // The search for best play finds the answer to its own aim on the way.
+    let is_the_aim = procedure.subject_of(&setup.aim()?) == question.subject && options.method != Method::Simulate;
+    let record = if is_the_aim { Record::Value } else { Record::Policy };
+    let in_cell = |error: Error| error.map(|problem| problem.at(cell.place()));
+    let decided = decide(&mut procedure, &setup, record, options).map_err(in_cell)?;
+    decided.require_as_asked().map_err(in_cell).inspect_err(|_| options.advance(1.0))?;
+    let Decided { played, best } = decided;
+    if let Some(best) = best.filter(|_| is_the_aim) {
         options.advance(1.0);
         return Ok(Answered { answer: Answer::known(&question, best.value()), basis: Basis::Exact, played });
     }
@@ -152,7 +162,7 @@ impl<'a> Job<'a> {
         }
         let optimised = (!self.program.is_optimised).then(|| self.program.optimised());
         let optimised = optimised.as_ref().unwrap_or(&self.program);
-        exact::find_fault(optimised)?;
+        exact::find_fault(optimised, self.options.vectors())?;
         let simulator = Simulator::new(&self.program, self.options.instructions)?;
         // A simulation that must play all its trials is worth as long a try at solving. An operation on a column
         // takes about as long as a transition.
@@ -163,7 +173,7 @@ impl<'a> Job<'a> {
     }
 
     fn solve(&self, budget: u64) -> Result<Odds, Fault> {
-        let found = exact::solve(&self.program, budget)?;
+        let found = exact::solve(&self.program, budget, self.options.vectors())?;
         self.options.advance(1.0);
         Ok(self.readings.odds(&self.program, Basis::Exact, &found.joints, found.transitions))
     }
@@ -202,8 +212,8 @@ impl<'a> Job<'a> {
                 precision.is_none_or(|margin| odds.outcomes.iter().all(|odds| odds.chance.margin() <= margin));
             if trials == most || is_precise && request.enough.is_none_or(|enough| enough(&odds)) {
                 self.options.advance(1.0 - share(trials));
-                let is_certain =
-                    odds.outcomes.iter().any(|odds| odds.chance.value == 1.0) && exact::has_one_value(optimised, 0);
+                let is_certain = odds.outcomes.iter().any(|odds| odds.chance.value == 1.0)
+                    && exact::has_one_value(optimised, 0, self.options.vectors());
                 return Ok(if is_certain { odds.with_a_certain_outcome() } else { odds });
             }
             trials = most.min(trials * 2);

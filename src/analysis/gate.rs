@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::{Baseline, CheckResult, Depth, Drift, Options, Results, Scope, Weighed, check, each};
 use crate::problem::{Error, Problem, Result};
+use crate::procedure::Played;
 use crate::scenario::Scenario;
 
 /// What some scenarios were held to, and how they fared.
@@ -33,7 +34,14 @@ impl Gate {
             let checks = check(scenario, &weighed.gated, options)?;
             let results = figures
                 .map(|options| Results::find_within(std::slice::from_ref(scenario), &[], Scope::Metrics, options));
-            Ok((checks, results.transpose()?.map(|results| (results, weighed))))
+            let results = results.transpose()?;
+            // A baseline holds a figure to what it was, which a stand-in for it can't say.
+            for (cell, found) in scenario.cells.iter().zip(results.iter().flat_map(|results| &results.cells)) {
+                if let Some(problem) = found.played().and_then(Played::missing_best_play) {
+                    return Err(problem.at(cell.place()).into());
+                }
+            }
+            Ok((checks, results.map(|results| (results, weighed))))
         };
         let examined =
             each(&loaded, |scenario| Ok(scenario.as_ref().map_err(Error::clone).and_then(examine))).unwrap_or_default();

@@ -17,6 +17,7 @@ mod options;
 mod outline;
 pub mod plan;
 mod play;
+mod quotient;
 mod readings;
 mod results;
 mod roller;
@@ -42,12 +43,12 @@ pub use readings::Scope;
 pub(crate) use results::like_with_like;
 pub use results::{CellOdds, Comparison, EVERY_METRIC, Results};
 pub use roller::{Roller, fresh_seed};
-pub use sensitivity::{Change, Sensitivity, Setting, sensitivity};
+pub use sensitivity::{Change, LeftOut, Sensitivity, Setting, sensitivity};
 pub use solve::{Candidate, Found, Goal, Solution, solve};
 
 use rayon::prelude::*;
 
-use crate::problem::Result;
+use crate::problem::{Result, Setback};
 
 /// Works on every item, on all cores if there are several. Of several errors, the first item's is given.
 pub(crate) fn each<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Result<R> + Sync) -> Result<Vec<R>> {
@@ -73,10 +74,11 @@ pub(crate) fn each<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Result<R>
         .collect()
 }
 
-/// Sets a refusal by the rules apart from the errors that stop a whole run.
+/// Sets what leaves one result out apart from the errors that stop a whole run: a refusal by the rules, or best play
+/// that is too big to find.
 pub(crate) fn allowed<T>(result: Result<T>) -> Result<Result<T>> {
     match result {
-        Err(error) if !error.is_refusal() => Err(error),
+        Err(error) if !error.is_refusal() && error.setback() != Some(Setback::NoBestPlay) => Err(error),
         result => Ok(result),
     }
 }

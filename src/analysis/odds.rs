@@ -154,6 +154,11 @@ impl Odds {
         self.metrics.iter().find(|odds| odds.metric.role == Some(role))
     }
 
+    /// Whether they are by habit only because best play is too big to find.
+    pub(crate) fn stands_in_for_best_play(&self) -> bool {
+        self.played.as_ref().is_some_and(|played| played.is_too_big)
+    }
+
     pub(crate) fn roles(&self) -> impl Iterator<Item = &MetricOdds> {
         Role::ALL.into_iter().filter_map(|role| self.role(role))
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::simulate::InstructionSet;
+use crate::engine::vector::{InstructionSet, Vectors};
 
 /// Which engine to use.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -73,6 +73,10 @@ impl Options {
     /// The default options, but solving exactly.
     pub fn exact() -> Self {
         Self { method: Method::Exact, ..Self::default() }
+    }
+
+    pub(super) fn vectors(&self) -> Vectors {
+        self.instructions.vectors()
     }
 
     pub(super) fn expect(&self, results: usize) {

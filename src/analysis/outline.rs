@@ -29,7 +29,7 @@ impl std::fmt::Debug for Asking {
 
 impl Asking {
     pub fn again(&self, cell: &Cell) -> Odds {
-        let request = Request { questions: &self.questions, ..Request::of(self.scope) };
+        let request = Request { questions: &self.questions, habit_will_do: true, ..Request::of(self.scope) };
         evaluate(cell, request, &self.options).expect("what was found once is found the same way again").1
     }
 }

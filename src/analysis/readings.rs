@@ -1,7 +1,8 @@
 //! What to measure in a procedure, and how an engine's findings are read back as odds.
 
-use super::answer::part;
+use super::answer::Part;
 use super::distribution::Unseen;
+use super::quotient::Quotients;
 use super::{Answer, Basis, Bin, Distribution, MetricOdds, Odds, OutcomeOdds, Pairs};
 use crate::engine::{Joint, Weighted};
 use crate::procedure::language::Statistic;
@@ -73,23 +74,28 @@ impl<'a> Readings<'a> {
     pub fn odds(&self, program: &Program, basis: Basis, joints: &[Joint], work: u64) -> Odds {
         let is_counted = basis != Basis::Exact;
         let swings = is_counted.then(|| program.swings());
+        let swing = |slot: usize| swings.as_ref().map_or(0.0, |swings| swings[slot]);
         let distribution = |Slot(slot), only_where_it_holds: bool| {
             let entries = joints[slot].iter().filter(|entry| !only_where_it_holds || entry.by == 1);
             let Measure { value, range, .. } = &program.measures[slot];
             let weights = entries.map(|entry| (entry.value, entry.weight));
             Distribution::new(weights, is_counted && value.constant().is_none())
-                .allowing_for(Unseen { range: *range, swing: swings.as_ref().map_or(0.0, |swings| swings[slot]) })
+                .allowing_for(Unseen { range: *range, swing: swing(slot) })
         };
         let metric = |&(metric, slot): &(&Metric, Slot)| MetricOdds {
             metric: metric.clone(),
             all: distribution(slot, false),
             given_success: metric.given_success.then(|| distribution(slot, true)),
         };
+        let part = |&(statistic, slot): &(Statistic, Slot)| match statistic {
+            Statistic::MeanOfQuotient => Part::Quotient(Quotients::new(&joints[slot.0], is_counted, swing(slot.0))),
+            _ => Part::of(statistic, distribution(slot, true)),
+        };
         let answer = |(question, parts): &(&Question, Vec<(Statistic, Slot)>)| Answer {
             question: question.text.clone(),
             better: question.better,
             subject: question.subject.clone(),
-            parts: parts.iter().map(|&(statistic, slot)| part(statistic, distribution(slot, true))).collect(),
+            parts: parts.iter().map(part).collect(),
             combination: question.combination.clone(),
         };
 

@@ -88,6 +88,11 @@ impl CellOdds {
         self.odds.as_ref().map(|odds| odds.compared(&[])).unwrap_or_default()
     }
 
+    /// Its odds, unless they are by habit where best play was asked for, and so can't be held against any others.
+    pub(crate) fn comparable(&self) -> Option<&Odds> {
+        self.odds.as_ref().ok().filter(|odds| !odds.stands_in_for_best_play())
+    }
+
     /// How any decisions were made.
     pub fn played(&self) -> Option<&crate::procedure::Played> {
         self.odds.as_ref().ok()?.played.as_ref()
@@ -129,7 +134,7 @@ impl Results {
             scenarios.iter().flat_map(|scenario| scenario.cells.iter().map(move |cell| (scenario, cell))).collect();
         options.expect(jobs.len());
         let cells = each(&jobs, |(scenario, cell)| {
-            let found = evaluate(cell, Request { questions, ..Request::of(scope) }, options);
+            let found = evaluate(cell, Request { questions, habit_will_do: true, ..Request::of(scope) }, options);
             let mut odds = allowed(found.map(|(_, odds)| odds))?;
             let size = odds.as_ref().map_or(0, Odds::size);
             odds.iter_mut().filter(|_| size > most_values).for_each(Odds::outline);
@@ -189,7 +194,7 @@ impl Results {
 
     fn compare(&mut self, members: &[usize]) {
         let allowed: Vec<(usize, &Odds)> =
-            members.iter().filter_map(|&index| Some((index, self.cells[index].odds.as_ref().ok()?))).collect();
+            members.iter().filter_map(|&index| Some((index, self.cells[index].comparable()?))).collect();
         let [(reference, first), others @ ..] = &allowed[..] else { return };
         let failures = failures_among(allowed.iter().map(|(_, odds)| *odds));
         let figures = |odds: &Odds| {
@@ -291,6 +296,7 @@ fn comparisons(scenarios: &[Scenario], cells: &[CellOdds]) -> Vec<Comparison> {
 impl Scenario {
     /// Its odds. One with variants, characters or `[vary]` has several, and is an error here: use [`Results::find`].
     pub fn odds(&self, options: &Options) -> Result<Odds> {
-        evaluate(self.only_cell()?, Request::of(Scope::Metrics), options).map(|(_, odds)| odds)
+        evaluate(self.only_cell()?, Request { habit_will_do: true, ..Request::of(Scope::Metrics) }, options)
+            .map(|(_, odds)| odds)
     }
 }

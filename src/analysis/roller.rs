@@ -1,10 +1,10 @@
 //! Plays attempts one at a time, with real faces on real dice.
 
-use super::play::decide;
+use super::play::{Decided, decide};
 use super::readings::{Readings, Scope};
 use super::{Basis, Odds, Options};
 use crate::engine::Histogram;
-use crate::engine::best::Best;
+use crate::engine::best::{Best, Record};
 use crate::engine::exact::find_fault;
 use crate::engine::narrate::{Trial, play, seeded_dice};
 use crate::limits;
@@ -32,8 +32,8 @@ impl<'a> Roller<'a> {
     pub fn new(scenario: &'a Scenario) -> Result<Self> {
         let cell = scenario.cells.iter().find(|cell| cell.build().is_ok()).unwrap_or(&scenario.cells[0]);
         let (setup, mut procedure) = cell.build()?;
-        let (played, best) = decide(&mut procedure, &setup, &Options::default())?;
-        find_fault(&Program::new(&procedure, &[]).optimised())
+        let Decided { played, best } = decide(&mut procedure, &setup, Record::Policy, &Options::default())?;
+        find_fault(&Program::new(&procedure, &[]).optimised(), Options::default().vectors())
             .map_err(|fault| procedure.explain(&fault).at(cell.place()))?;
         Ok(Self { scenario, cell, procedure, best: best.zip(setup.aim().ok()), played })
     }

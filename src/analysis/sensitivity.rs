@@ -2,7 +2,7 @@
 
 use super::estimate::Confidence;
 use super::evaluate::{Answered, answer};
-use super::{Answer, Basis, Difference, Options, allowed, each};
+use super::{Answer, Basis, Difference, Options, each};
 use crate::games::{Field, Group, SERIES, Setup, Shape, Tables, Value, Values};
 use crate::problem::Result;
 use crate::procedure::Played;
@@ -57,6 +57,19 @@ impl Change {
     }
 }
 
+/// A change that has no figure, since best play is too big to find for it, time ran out, or a rule faults with it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct LeftOut {
+    /// What is changed.
+    pub key: Setting,
+    pub(crate) group: Group,
+    /// What it is changed to.
+    pub to: Value,
+    /// Why it has no figure.
+    pub reason: String,
+}
+
 /// What each small change to one cell does.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -77,6 +90,8 @@ pub struct Sensitivity {
     pub changes: Vec<Change>,
     /// The changes that the rules refuse: the setting, its value and the reason.
     pub refused: Vec<(Setting, Value, String)>,
+    /// The changes that are allowed, but whose effect was not found.
+    pub left_out: Vec<LeftOut>,
 }
 
 /// A value next to the present one: where within it they differ, how, and the whole new value.
@@ -169,13 +184,15 @@ fn of_cell(scenario: &Scenario, cell: &Cell, question: Option<&Asked>, options: 
     let candidates = candidates(&setup);
     options.expect(candidates.len() + 1);
     let Answered { answer: base, mut basis, played } = answer(cell, question, options)?;
-    // A change that makes a user's rule fault is reported beside the rest, like one that the game refuses.
+    // A change that has no answer is reported beside the rest.
     let tried =
         each(&candidates, |(key, _, neighbour)| Ok(answer(&cell.with(key, &neighbour.whole), question, options)))?;
 
     let confidence = Confidence::for_all(tried.iter().flatten().count());
-    let played = Played::among([&played].into_iter().chain(tried.iter().flatten().map(|found| &found.played)));
-    let (mut changes, mut refused) = (Vec::new(), Vec::new());
+    let played = played.or_else(|| tried.iter().flatten().find_map(|found| found.played.clone()));
+    let mut changes = Vec::new();
+    let mut refused = Vec::new();
+    let mut left_out = Vec::new();
     for ((key, group, Neighbour { entry, part, is_die, from, to, .. }), result) in candidates.into_iter().zip(tried) {
         let key = Setting { key, entry, part, is_die };
         match result {
@@ -189,7 +206,8 @@ fn of_cell(scenario: &Scenario, cell: &Cell, question: Option<&Asked>, options: 
                     difference: Difference::between(found.answer, &base, confidence),
                 });
             }
-            Err(error) => refused.push((key, to, error.summary())),
+            Err(error) if error.is_refusal() => refused.push((key, to, error.summary())),
+            Err(error) => left_out.push(LeftOut { key, group, to, reason: error.summary() }),
         }
     }
     changes.sort_by(|a, b| a.group.cmp(&b.group).then(b.difference.size().total_cmp(&a.difference.size())));
@@ -202,11 +220,15 @@ fn of_cell(scenario: &Scenario, cell: &Cell, question: Option<&Asked>, options: 
         base,
         changes,
         refused,
+        left_out,
     })
 }
 
 /// One for each cell that the rules allow. With no question, changes are ranked by the headline.
 pub fn sensitivity(scenario: &Scenario, question: Option<&Asked>, options: &Options) -> Result<Vec<Sensitivity>> {
-    let all = each(&scenario.cells, |cell| allowed(of_cell(scenario, cell, question, options)))?;
+    let all = each(&scenario.cells, |cell| match of_cell(scenario, cell, question, options) {
+        Err(error) if error.is_refusal() => Ok(None),
+        found => found.map(Some),
+    })?;
     Ok(all.into_iter().flatten().collect())
 }

@@ -32,8 +32,10 @@ pub struct Goal {
 pub struct Candidate {
     /// One for each key.
     pub values: Vec<Value>,
-    /// What it comes to, or why the rules refuse it.
+    /// What it comes to, or why it comes to nothing.
     pub found: Result<Found, String>,
+    /// Whether that is because best play is too big to find for it, and not because the rules refuse it.
+    pub is_left_out: bool,
     /// Whether it achieves the goal: it meets any claim, and no other that does beats it by the aims.
     pub is_answer: bool,
 }
@@ -190,7 +192,7 @@ impl Solver<'_> {
             status => status == Some(Status::Passed) && self.goal.aims.is_empty(),
         };
         options.expect(1);
-        let request = Request { scope: Scope::Outcomes, questions: &self.questions, enough: Some(&enough) };
+        let request = Request { questions: &self.questions, enough: Some(&enough), ..Request::of(Scope::Outcomes) };
         Ok(allowed(evaluate(&cell, request, options))?.map(|(_, odds)| found(&odds)))
     }
 
@@ -246,11 +248,12 @@ impl Solver<'_> {
             return Err(refusal.clone());
         }
         let founds = || tried.iter().map(|(_, found)| found.as_ref().ok());
-        let played = Played::among(founds().flatten().map(|found| &found.played));
+        let played = founds().flatten().find_map(|found| found.played.clone());
         let basis = founds().flatten().fold(Basis::Exact, |basis, found| basis.with(found.basis));
         let answers = unbeaten(&founds().collect::<Vec<_>>());
         let candidate = |(at, (values, found)): (usize, (_, Result<Found>))| Candidate {
             values,
+            is_left_out: found.as_ref().is_err_and(|error| !error.is_refusal()),
             found: found.map_err(|refusal| refusal.summary()),
             is_answer: answers.contains(&at),
         };

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 
 use super::progress;
 use crate::analysis::{Method, Options};
-use crate::engine::simulate::InstructionSet;
+use crate::engine::vector::InstructionSet;
 use crate::limits;
 use crate::problem::{Problem, Problems, Result};
 use crate::procedure::language::Asked;

@@ -15,6 +15,8 @@ pub struct Die<'a> {
     pub parts: &'a [Part],
     /// Whether anything depends on the sum of its throws. If not, more of its states merge.
     needs_sum: bool,
+    /// Whether it is finished by a face that explodes, since the die that this adds is ranked apart from it.
+    stops_at_explosion: bool,
 }
 
 /// The state of one die while it is thrown. Finished dice are in the order of their rank.
@@ -24,7 +26,7 @@ pub struct Throw {
     pub reading: Reading,
     /// The first modifier that the next face meets.
     stage: usize,
-    /// The explosion that has earned the die another throw, once this one is settled.
+    /// The explosion that has earned the die another throw, once this one is settled; or that has added a die to it.
     owed: Option<usize>,
     has_exploded: bool,
     /// Whether the last face was discarded by a reroll.
@@ -32,14 +34,21 @@ pub struct Throw {
     pub is_done: bool,
 }
 
+impl Throw {
+    /// What finished dice are put in order by.
+    pub fn rank(&self) -> (i32, &Reading) {
+        (self.sum, &self.reading)
+    }
+}
+
 impl Dice {
     /// A die as it is when any are dropped, and what is done after that to each that is kept, if anything is.
     pub(super) fn die<'a>(&'a self, parts: &'a [Part]) -> (Die<'a>, Option<Die<'a>>) {
         let keeps = self.modifiers.iter().rposition(Modifier::keeps);
         let (before, after) = self.modifiers.split_at(keeps.map_or(self.modifiers.len(), |last| last + 1));
-        let compounds = self.explosion().is_some_and(|explosion| explosion.compounds);
-        let needs_sum = keeps.is_some() || compounds || !parts.iter().all(|part| part.adds_up());
-        let die = |modifiers| Die { dice: self, modifiers, parts, needs_sum };
+        let needs_sum = keeps.is_some() || self.compounds() || !parts.iter().all(|part| part.adds_up());
+        let stops_at_explosion = self.keep_among_separate().is_some();
+        let die = |modifiers| Die { dice: self, modifiers, parts, needs_sum, stops_at_explosion };
         (die(before), (!after.is_empty()).then(|| die(after)))
     }
 }
@@ -47,6 +56,11 @@ impl Dice {
 impl Die<'_> {
     pub fn unthrown(&self) -> Throw {
         Throw { reading: Reading(self.parts.iter().map(|_| 0).collect()), ..Throw::default() }
+    }
+
+    /// The die that a finished one adds, if it adds one that stands alone.
+    pub fn added_by(&self, throw: &Throw) -> Option<Throw> {
+        Some(Throw { stage: throw.owed?, has_exploded: true, ..self.unthrown() })
     }
 
     /// Moves a die on by a face.
@@ -74,22 +88,23 @@ impl Die<'_> {
         let explosion = self.dice.explosion();
         let value = face - i32::from(throw.has_exploded && explosion.is_some_and(|explosion| explosion.penetrates));
         throw.sum = if self.needs_sum { throw.sum.saturating_add(value) } else { 0 };
-        throw.is_done = throw.owed.is_none();
-        let counted = match explosion.is_some_and(|explosion| explosion.compounds) {
-            true => throw.is_done.then_some(throw.sum),
-            false => Some(value),
-        };
+        throw.is_done = throw.owed.is_none() || self.stops_at_explosion;
+        let counted = if self.dice.compounds() { throw.is_done.then_some(throw.sum) } else { Some(value) };
+        let follows_separate_dice = throw.has_exploded && self.dice.adds_separate_dice() && !self.stops_at_explosion;
         let score = counted.map(|value| self.dice.hits.map_or(value, |hits| hits.of(value)));
         for (number, part) in throw.reading.0.iter_mut().zip(self.parts) {
             match *part {
                 Part::Total => *number = number.saturating_add(score.unwrap_or(0)),
                 Part::Ones => *number += i32::from(face == 1 && !throw.has_exploded),
                 Part::Misses => *number += i32::from(score == Some(0)),
+                Part::Highest if follows_separate_dice => *number = value.max(*number),
+                Part::Lowest if follows_separate_dice => *number = value.min(*number),
                 Part::Highest | Part::Lowest => *number = throw.sum,
                 Part::Count(at) => *number += counted.map_or(0, |value| self.dice.counts[at].of(value)),
             }
         }
-        (throw.stage, throw.has_exploded) = (throw.owed.take().unwrap_or(0), !throw.is_done);
+        throw.stage = if throw.is_done { 0 } else { throw.owed.take().unwrap_or(0) };
+        throw.has_exploded = !throw.is_done;
     }
 
     /// Each way that it can finish from here, with its chance, in rising order; none if they are too many.

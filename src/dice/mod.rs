@@ -7,11 +7,13 @@ mod die;
 mod pool;
 mod reading;
 mod roll;
+mod separate;
+mod spread;
 mod table;
 mod thrown;
 
 pub use reading::{Part, Reading};
-pub use roll::{Dice, DiceError, Explosion, Faces, Hits, Keep, Modifier};
+pub use roll::{Added, Dice, DiceError, Explosion, Faces, Hits, Keep, Modifier};
 pub use table::{NEGLIGIBLE, Table};
 pub use thrown::Thrown;
 

@@ -3,111 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::die::{Die, Throw};
+use super::spread::{Results, Spread};
 use super::{Dice, DiceError, NEGLIGIBLE, Part, Reading};
 use crate::limits;
 
 /// The most totals, possible or not, that a roll may span.
 const WIDEST: u64 = 20_000_000;
-
-/// The chances of a run of consecutive totals.
-#[derive(Clone, Default)]
-struct Band {
-    first: i32,
-    chances: Vec<f64>,
-}
-
-impl Band {
-    /// Adds `other`, moved up by `shift` and scaled by `weight`.
-    fn add(&mut self, other: &Band, shift: i32, weight: f64) {
-        let first = other.first + shift;
-        if self.chances.is_empty() {
-            self.first = first;
-        } else if first < self.first {
-            self.chances.splice(0..0, std::iter::repeat_n(0.0, (self.first - first) as usize));
-            self.first = first;
-        }
-        let start = (first - self.first) as usize;
-        self.chances.resize(self.chances.len().max(start + other.chances.len()), 0.0);
-        for (sum, chance) in self.chances[start..].iter_mut().zip(&other.chances) {
-            *sum += chance * weight;
-        }
-    }
-
-    fn trim(&mut self) {
-        let counts = |chance: &f64| *chance > NEGLIGIBLE;
-        self.chances.truncate(self.chances.iter().rposition(counts).map_or(0, |last| last + 1));
-        let start = self.chances.iter().position(counts).unwrap_or(0);
-        self.chances.drain(..start);
-        self.first += start as i32;
-    }
-}
-
-/// Readings with their chances.
-type Results = Vec<(Reading, f64)>;
-
-/// The chances of readings: dense over one part that adds up, and sparse over the rest.
-#[derive(Clone)]
-struct Spread<'a> {
-    parts: &'a [Part],
-    dense: Option<usize>,
-    /// The dense part is 0 in each key.
-    bands: BTreeMap<Reading, Band>,
-}
-
-impl<'a> Spread<'a> {
-    fn empty(parts: &'a [Part]) -> Self {
-        let dense = parts.iter().position(|&part| part == Part::Total).or(parts.iter().position(|part| part.adds_up()));
-        Self { parts, dense, bands: BTreeMap::new() }
-    }
-
-    fn of_no_dice(parts: &'a [Part]) -> Self {
-        Self {
-            bands: BTreeMap::from([(Reading::of_no_dice(parts), Band { first: 0, chances: vec![1.0] })]),
-            ..Self::empty(parts)
-        }
-    }
-
-    /// Adds the rolls of `other`, each with more dice that give these results.
-    fn add(&mut self, other: &Self, results: &[(Reading, f64)], weight: f64) {
-        for (reading, chance) in results {
-            for (key, band) in &other.bands {
-                let mut key = key.with(reading, self.parts);
-                let shift = self.dense.map_or(0, |at| std::mem::take(&mut key.0[at]));
-                self.bands.entry(key).or_default().add(band, shift, weight * chance);
-            }
-        }
-    }
-
-    fn with_one_more(&self, die: &[(Reading, f64)]) -> Self {
-        let mut next = Self::empty(self.parts);
-        next.add(self, die, 1.0);
-        next.trim();
-        next
-    }
-
-    fn trim(&mut self) {
-        self.bands.values_mut().for_each(Band::trim);
-        self.bands.retain(|_, band| !band.chances.is_empty());
-    }
-
-    /// The multiplications that adding this to another takes, with an allowance for finding each band.
-    fn work(&self) -> u64 {
-        let finding = 30 * self.parts.len().pow(2).max(2) as u64;
-        self.bands.values().map(|band| band.chances.len() as u64 + finding).sum()
-    }
-
-    fn results(&self) -> Results {
-        let mut results = Vec::new();
-        for (key, band) in &self.bands {
-            for (total, &chance) in (band.first..).zip(&band.chances).filter(|(_, chance)| **chance > 0.0) {
-                let mut reading = key.clone();
-                self.dense.into_iter().for_each(|at| reading.0[at] = total);
-                results.push((reading, chance));
-            }
-        }
-        results
-    }
-}
 
 /// What a die that has been kept, or that needn't be, adds to the roll. None if so many of it would span too much.
 fn results_of(endings: Vec<(Throw, f64)>, dice: usize) -> Option<Results> {
@@ -121,12 +22,14 @@ impl Dice {
     /// Each reading of a checked roll with its chance.
     pub(super) fn readings(&self, parts: &[Part]) -> Result<Results, DiceError> {
         let (die, then) = self.die(parts);
-        let spread = die.endings(die.unthrown()).and_then(|endings| {
-            match self.kept().len() == self.count as usize && then.is_none() {
-                true => all_dice(&results_of(endings, self.count as usize)?, self.count, parts),
-                false => self.kept_dice(endings, then, parts),
-            }
-        });
+        let count = self.count as usize;
+        let spread = if let Some(&keep) = self.keep_among_separate() {
+            self.kept_among_separate(die, keep)
+        } else if self.kept(count).len() == count && then.is_none() {
+            die.endings(die.unthrown()).and_then(|endings| all_dice(&results_of(endings, count)?, self.count, parts))
+        } else {
+            die.endings(die.unthrown()).and_then(|endings| self.kept_dice(endings, then, parts))
+        };
         let results = spread.ok_or_else(|| self.too_big())?.results();
         Ok(results.into_iter().map(|(reading, chance)| (reading.finished(parts), chance)).collect())
     }
@@ -138,7 +41,7 @@ impl Dice {
         then: Option<Die>,
         parts: &'a [Part],
     ) -> Option<Spread<'a>> {
-        let (count, mut kept) = (self.count as usize, self.kept());
+        let (count, mut kept) = (self.count as usize, self.kept(self.count as usize));
         if count - kept.start < kept.end {
             endings.reverse();
             kept = count - kept.end..count - kept.start;
@@ -158,7 +61,7 @@ impl Dice {
             let mut several = Several::new(throw, then, parts, kept.len())?;
             for so_far in (0..kept.end).rev() {
                 let before = std::mem::replace(&mut dealt[so_far], Spread::empty(parts));
-                if before.bands.is_empty() {
+                if before.is_empty() {
                     continue;
                 }
                 let mut taking = binomial(count - so_far, share);

@@ -11,7 +11,7 @@ pub enum Part {
     Ones,
     /// The throws that were no success, added ones included.
     Misses,
-    /// The best die and the worst, each with all its throws; 0 if there are no dice.
+    /// The best die and the worst; 0 if there are no dice.
     Highest,
     Lowest,
     /// The successes by one of the roll's further ways of counting.

@@ -50,10 +50,20 @@ pub struct Explosion<N = i32> {
     pub on: Option<Faces<N>>,
     /// Whether the added throw adds no more.
     pub once: bool,
-    /// Whether successes are counted on the sum of a die's throws, and not on each.
-    pub compounds: bool,
+    pub added: Added,
     /// Whether each added throw is worth 1 less.
     pub penetrates: bool,
+}
+
+/// What the throws that an explosion adds count as.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Added {
+    /// Successes are counted on each throw. Such dice are only added up or counted, so nothing more need be said.
+    Unsaid,
+    /// A die's throws are one value.
+    Compounded,
+    /// Each is a die of its own, also to a keep, a drop, the highest and the lowest.
+    Separate,
 }
 
 /// Which faces are successes.
@@ -64,7 +74,7 @@ pub struct Hits<N = i32> {
     pub doubled: Option<Faces<N>>,
 }
 
-/// Keeps or drops the best or worst dice; an exploded die counts as one.
+/// Keeps or drops the best or worst dice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Keep<N = i32> {
     pub count: N,
@@ -109,7 +119,7 @@ impl<N> Hits<N> {
 }
 
 impl<N> Explosion<N> {
-    pub const USUAL: Self = Self { on: None, once: false, compounds: false, penetrates: false };
+    pub const USUAL: Self = Self { on: None, once: false, added: Added::Unsaid, penetrates: false };
 }
 
 impl Keep {
@@ -125,9 +135,9 @@ impl<N> Modifier<N> {
     fn try_map<M, E>(&self, change: &mut impl FnMut(&N) -> Result<M, E>) -> Result<Modifier<M>, E> {
         Ok(match *self {
             Self::Reroll { ref faces, once } => Modifier::Reroll { faces: faces.try_map(change)?, once },
-            Self::Explode(Explosion { ref on, once, compounds, penetrates }) => {
+            Self::Explode(Explosion { ref on, once, added, penetrates }) => {
                 let on = on.as_ref().map(|faces| faces.try_map(change)).transpose()?;
-                Modifier::Explode(Explosion { on, once, compounds, penetrates })
+                Modifier::Explode(Explosion { on, once, added, penetrates })
             }
             Self::AtLeast(ref face) => Modifier::AtLeast(change(face)?),
             Self::AtMost(ref face) => Modifier::AtMost(change(face)?),
@@ -173,6 +183,25 @@ impl<N> Dice<N> {
         self.modifiers
             .iter()
             .find_map(|modifier| if let Modifier::Explode(explosion) = modifier { Some(explosion) } else { None })
+    }
+
+    pub fn compounds(&self) -> bool {
+        self.explosion().is_some_and(|explosion| explosion.added == Added::Compounded)
+    }
+
+    /// Whether the dice that an explosion adds stand alone.
+    pub fn adds_separate_dice(&self) -> bool {
+        self.explosion().is_some_and(|explosion| explosion.added == Added::Separate)
+    }
+
+    /// The keep or drop that chooses among the dice first thrown and those that they add, if there is one.
+    pub fn keep_among_separate(&self) -> Option<&Keep<N>> {
+        let from_the_explosion = self.modifiers.iter().skip_while(|modifier| !matches!(modifier, Modifier::Explode(_)));
+        let mut keeps = from_the_explosion.filter_map(|modifier| match modifier {
+            Modifier::Keep(keep) => Some(keep),
+            _ => None,
+        });
+        keeps.next().filter(|_| self.adds_separate_dice())
     }
 
     /// The same roll with each of its numbers replaced, always in the same order.
@@ -225,9 +254,9 @@ impl Dice {
         Ok(Self { count, ..self })
     }
 
-    /// The ranks of the dice that are kept, the best first.
-    pub(super) fn kept(&self) -> std::ops::Range<usize> {
-        self.modifiers.iter().fold(0..self.count as usize, |ranks, modifier| match modifier {
+    /// The ranks of those that are kept out of so many dice, the best first.
+    pub(super) fn kept(&self, dice: usize) -> std::ops::Range<usize> {
+        self.modifiers.iter().fold(0..dice, |ranks, modifier| match modifier {
             Modifier::Keep(keep) => keep.leaves(ranks),
             _ => ranks,
         })

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 
 use foldhash::HashMap;
 
-use super::{Dice, DiceError, Part};
+use super::{Dice, DiceError, Part, Reading};
 
 /// A chance so small that dropping every one of them loses under 1e-15 in all.
 pub const NEGLIGIBLE: f64 = 1e-22;
@@ -12,7 +12,7 @@ pub const NEGLIGIBLE: f64 = 1e-22;
 /// Distinct rows of numbers, each with its chance, the likeliest first.
 #[derive(Debug, PartialEq)]
 pub struct Table {
-    width: usize,
+    /// One column after another.
     values: Vec<i32>,
     chances: Vec<f64>,
     /// For a roll, about how many multiplications making it took; many such tables add up against a budget.
@@ -20,27 +20,26 @@ pub struct Table {
 }
 
 impl Table {
-    /// Takes distinct rows of `width` numbers each.
-    pub fn new(width: usize, mut rows: Vec<(Vec<i32>, f64)>) -> Self {
-        rows.sort_by(|(a, p), (b, q)| q.total_cmp(p).then_with(|| a.cmp(b)));
-        let chances = rows.iter().map(|(_, chance)| *chance).collect();
-        Self { width, values: rows.into_iter().flat_map(|(row, _)| row).collect(), chances, work: 0 }
+    /// Takes these rows of some columns, which are distinct.
+    pub fn of_rows(columns: &[&[i32]], chances: &[f64], mut rows: Vec<usize>) -> Self {
+        let values_in = |row: usize| columns.iter().map(move |column| column[row]);
+        rows.sort_unstable_by(|&a, &b| chances[b].total_cmp(&chances[a]).then_with(|| values_in(a).cmp(values_in(b))));
+        let mut values = Vec::with_capacity(columns.len() * rows.len());
+        columns.iter().for_each(|column| values.extend(rows.iter().map(|&row| column[row])));
+        Self { values, chances: rows.iter().map(|&row| chances[row]).collect(), work: 0 }
     }
 
     pub fn len(&self) -> usize {
         self.chances.len()
     }
 
-    pub fn row(&self, index: usize) -> &[i32] {
-        &self.values[index * self.width..][..self.width]
-    }
-
     pub fn chances(&self) -> &[f64] {
         &self.chances
     }
 
-    pub fn column(&self, column: usize) -> impl Iterator<Item = i32> {
-        (0..self.len()).map(move |index| self.row(index)[column])
+    #[inline]
+    pub fn column(&self, column: usize) -> &[i32] {
+        &self.values[column * self.len()..][..self.len()]
     }
 }
 
@@ -63,9 +62,11 @@ impl Dice {
         if let Some(table) = STORE.read().unwrap_or_else(PoisonError::into_inner).tables.get(&key) {
             return Ok(table.clone());
         }
-        let rows = key.0.readings(parts)?.into_iter();
-        let rows = rows.map(|(reading, chance)| (reading.0.into_vec(), chance));
-        let table = Table::new(parts.len(), rows.collect());
+        let (readings, chances): (Vec<Reading>, Vec<f64>) = key.0.readings(parts)?.into_iter().unzip();
+        let column = |part: usize| readings.iter().map(|reading| reading.0[part]).collect();
+        let columns: Vec<Vec<i32>> = (0..parts.len()).map(column).collect();
+        let columns: Vec<&[i32]> = columns.iter().map(Vec::as_slice).collect();
+        let table = Table::of_rows(&columns, &chances, (0..chances.len()).collect());
         let results_of_a_die = if counts { 3 } else { key.0.sides as u64 };
         let table = Arc::new(Table { work: key.0.count as u64 * results_of_a_die * table.len() as u64 / 2, ..table });
 

@@ -5,13 +5,13 @@ use super::*;
 
 fn chance(dice: Dice, that: impl Fn(i32, i32) -> bool) -> f64 {
     let table = dice.table(&[Part::Total, Part::Ones]).unwrap();
-    let rows = (0..table.len()).filter(|&row| that(table.row(row)[0], table.row(row)[1]));
+    let rows = (0..table.len()).filter(|&row| that(table.column(0)[row], table.column(1)[row]));
     rows.map(|row| table.chances()[row]).sum()
 }
 
 fn mean(dice: Dice) -> f64 {
     let table = dice.table(&[Part::Total]).unwrap();
-    table.column(0).zip(table.chances()).map(|(total, chance)| f64::from(total) * chance).sum()
+    table.column(0).iter().zip(table.chances()).map(|(&total, chance)| f64::from(total) * chance).sum()
 }
 
 #[track_caller]

@@ -25,12 +25,17 @@ impl Dice {
     /// Makes a checked roll. `side` is given a die's sides, and says which came up. The dice are kept only to `record`.
     pub fn throw(&self, parts: &[Part], mut side: impl FnMut(i32) -> i32, record: bool) -> (Reading, Vec<Thrown>) {
         let (die, then) = self.die(parts);
-        let first_throws = (0..self.count).map(|_| {
-            let (mut throw, mut thrown) = (die.unthrown(), record.then(Thrown::default));
-            die.finish(&mut throw, &mut thrown, &mut side);
-            (throw, thrown)
-        });
-        let (mut dice, kept): (Vec<_>, _) = (first_throws.collect(), self.kept());
+        let mut dice = Vec::new();
+        for _ in 0..self.count {
+            let mut next = Some(die.unthrown());
+            while let Some(mut throw) = next {
+                let mut thrown = record.then(Thrown::default);
+                die.finish(&mut throw, &mut thrown, &mut side);
+                next = die.added_by(&throw);
+                dice.push((throw, thrown));
+            }
+        }
+        let kept = self.kept(dice.len());
         if kept.len() < dice.len() {
             dice.sort_by(|a, b| b.0.cmp(&a.0));
         }

@@ -3,9 +3,10 @@
 
 pub mod best;
 pub mod exact;
-pub mod fold;
 pub mod narrate;
 pub mod simulate;
+pub mod stations;
+pub mod vector;
 
 use foldhash::HashMap;
 

@@ -127,8 +127,9 @@ impl<'a> Player<'a, '_> {
             Stmt::Draw(draw) => self.roll(draw)?,
             Stmt::Choose(choice) => {
                 let values = &self.trial.values;
-                let (low, high, wanted) =
-                    (choice.terms[0].eval(values)?, choice.terms[1].eval(values)?, choice.terms[2].eval(values)?);
+                let low = choice.lowest.eval(values)?;
+                let high = choice.highest.eval(values)?;
+                let wanted = choice.wanted.eval(values)?;
                 let taken = wanted.min(high).max(low);
                 if self.record && low < high {
                     self.tell(Event::Chose { point: choice.point, options: low..=high, taken, values: values.clone() });
@@ -150,6 +151,7 @@ impl<'a> Player<'a, '_> {
                     self.within_budget(repeat.site)?;
                 }
             }
+            Stmt::Scene(Scene::Stretch(_), body) => return self.list(body),
             Stmt::Scene(scene, body) => {
                 self.tell(Event::Enter(scene));
                 let left = self.list(body)?;

@@ -260,7 +260,7 @@ impl<'a> Builder<'a> {
 
     /// Statements that can be left early, by the label that `write` is given.
     pub fn block(&mut self, write: impl FnOnce(&mut Self, Label)) {
-        let label = self.procedure.label();
+        let label = self.procedure.labels.fresh();
         let body = self.nested(|b| write(b, label));
         self.push(Stmt::Block(label, body));
     }

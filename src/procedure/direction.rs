@@ -35,6 +35,11 @@ impl Lean {
         }
     }
 
+    /// The lean of one number over another, which is above 0.
+    pub fn over(self, divisor: Self) -> Self {
+        self.with(divisor.flipped())
+    }
+
     /// The lean of a combination of questions. Answers that are multiplied or divided are taken to be positive.
     pub fn of_combination(combination: &Combination, parts: &[Self]) -> Self {
         match combination {

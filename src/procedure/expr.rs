@@ -125,6 +125,7 @@ impl Expr {
             (_, Some(0)) if matches!(op, Op::Add | Op::Sub) => a,
             (Some(0), _) if op == Op::Add => b,
             (_, Some(1)) if matches!(op, Op::Mul | Op::Div) => a,
+            (Some(1), _) if op == Op::Mul => b,
             _ => Self::Binary(op, Box::new([a, b]), op.can_fault().then_some(site)),
         }
     }
@@ -196,6 +197,15 @@ impl Expr {
         }
     }
 
+    pub fn parts_mut(&mut self) -> &mut [Expr] {
+        match self {
+            Self::Binary(_, operands, _) => &mut operands[..],
+            Self::Select(parts) => &mut parts[..],
+            Self::Entry(_, position) => std::slice::from_mut(position),
+            _ => &mut [],
+        }
+    }
+
     /// Visits this expression and all within it.
     pub fn visit(&self, see: &mut impl FnMut(&Expr)) {
         see(self);
@@ -215,6 +225,20 @@ impl Expr {
                 see(*var);
             }
         });
+    }
+
+    pub fn reads(&self, var: Var) -> bool {
+        *self == Self::Var(var) || self.parts().iter().any(|part| part.reads(var))
+    }
+
+    /// Whether it is the same as another, wherever each was written.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let has_same_top = match (self, other) {
+            (Self::Binary(own, ..), Self::Binary(others, ..)) => own == others,
+            (Self::Select(_), Self::Select(_)) => true,
+            _ => return self == other,
+        };
+        has_same_top && self.parts().iter().zip(other.parts()).all(|(own, others)| own.is_like(others))
     }
 
     /// Whether it has an operation that might fault, at a site that `counts`.

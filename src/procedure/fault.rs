@@ -6,7 +6,7 @@ use super::Procedure;
 use super::language::Code;
 use crate::dice::DiceError;
 use crate::limits;
-use crate::problem::Problem;
+use crate::problem::{Problem, Setback};
 use crate::words::{grouped, listed};
 
 /// A position in a procedure's list of [`Site`]s.
@@ -124,6 +124,7 @@ impl Procedure {
                 Problem::new(format!("in the game's steps under house rule {rules}: {what}"))
             }
         };
-        problem.remedy(remedy)
+        let setback = (*fault.cause() == Cause::Stopped).then_some(Setback::OutOfTime);
+        Problem { setback, ..problem.remedy(remedy) }
     }
 }

@@ -1,12 +1,13 @@
 //! Refuses a house rule that sets something to no purpose, and finds the step where it would work.
 //!
 //! There are two such slips: the game overwrites the value before anything has read it, or the game has already
-//! acted on it, so that only the figure reported would change.
+//! acted on it, so that only the figure reported would change. Drain that comes too late to fill a box is the worst of
+//! these, since it is a price that nobody pays. It stands only if the rule fills as many boxes itself.
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
-use super::{Binding, Builder, HouseRule, Kind, Label, Role, Scene, Stmt, Timing, Var};
+use super::{Binding, Builder, HouseRule, Kind, Label, Op, Role, Scene, Stmt, Timing, Var};
 use crate::problem::Problem;
 use crate::words::listed;
 
@@ -15,6 +16,8 @@ use crate::words::listed;
 struct Fate<'a> {
     /// Something reads it, or a rule replaces it, which is the rule's own business.
     is_read: bool,
+    /// The game itself reads it, or a rule replaces it.
+    is_acted_on: bool,
     /// It lasts until the attempt succeeds.
     is_kept: bool,
     /// It lasts until the game ends the attempt early.
@@ -29,6 +32,7 @@ impl Fate<'_> {
     fn or(self, other: Self) -> Self {
         Self {
             is_read: self.is_read || other.is_read,
+            is_acted_on: self.is_acted_on || other.is_acted_on,
             is_kept: self.is_kept || other.is_kept,
             ends_early: self.ends_early || other.ends_early,
             ends_by_rule: self.ends_by_rule || other.ends_by_rule,
@@ -54,13 +58,18 @@ enum Point<'a> {
     Hook(Timing, &'a str),
     /// The start of one firing of a rule.
     Firing,
-    /// Just after a rule sets the variable.
-    Setting(usize),
+    /// Just after the rule at this position sets the variable, with whether it changes a monitor by as much.
+    Setting {
+        rule: usize,
+        fills_boxes: bool,
+    },
 }
 
 /// Follows one variable backwards through an attempt.
 struct Tracer<'a> {
     var: Var,
+    /// What the game fills by that much, if the variable is a harm that the crafter takes.
+    monitors: &'a [Var],
     exit: Label,
     open: Vec<(Label, Fate<'a>)>,
     /// The fate at the start of each loop's round, by the loop's address, as the last pass found it.
@@ -77,9 +86,9 @@ fn reads(stmt: &Stmt, test: impl Fn(Var) -> bool) -> bool {
 
 impl<'a> Tracer<'a> {
     /// The points in the order that they are written.
-    fn trace(var: Var, body: &'a [Stmt], exit: Label) -> Vec<(Point<'a>, Fate<'a>)> {
+    fn trace(var: Var, monitors: &'a [Var], body: &'a [Stmt], exit: Label) -> Vec<(Point<'a>, Fate<'a>)> {
         let (open, rounds, points) = Default::default();
-        let mut tracer = Self { var, exit, open, rounds, is_settled: false, points };
+        let mut tracer = Self { var, monitors, exit, open, rounds, is_settled: false, points };
         while !std::mem::replace(&mut tracer.is_settled, true) {
             tracer.points.clear();
             tracer.list(body, Fate { is_kept: true, ..Fate::default() }, Author::Game(None));
@@ -89,21 +98,22 @@ impl<'a> Tracer<'a> {
     }
 
     fn list(&mut self, body: &'a [Stmt], after: Fate<'a>, author: Author<'a>) -> Fate<'a> {
-        body.iter().rev().fold(after, |after, stmt| self.statement(stmt, after, author))
+        body.iter().rev().fold(after, |after, stmt| self.statement(stmt, body, after, author))
     }
 
-    fn statement(&mut self, stmt: &'a Stmt, after: Fate<'a>, author: Author<'a>) -> Fate<'a> {
+    fn statement(&mut self, stmt: &'a Stmt, beside: &[Stmt], after: Fate<'a>, author: Author<'a>) -> Fate<'a> {
         let is_read = reads(stmt, |var| var == self.var);
         let before = match stmt {
             Stmt::Set(..) | Stmt::Draw(_) | Stmt::Choose(_) if stmt.targets().contains(&self.var) => {
                 if let Author::Rule(rule) = author {
-                    self.points.push((Point::Setting(rule), after));
+                    let fills_boxes = changes_alike(beside, self.monitors, stmt);
+                    self.points.push((Point::Setting { rule, fills_boxes }, after));
                 }
                 return match author {
                     // Adding to a value passes it on.
                     _ if is_read => after,
                     Author::Game(step) => Fate { lost_in: Some(step), ..Fate::default() },
-                    _ => Fate { is_read: true, ..Fate::default() },
+                    _ => Fate { is_read: true, is_acted_on: true, ..Fate::default() },
                 };
             }
             Stmt::If(_, yes, no) => self.list(no, after, author).or(self.list(yes, after, author)),
@@ -140,8 +150,25 @@ impl<'a> Tracer<'a> {
             Stmt::Scene(_, body) => self.list(body, after, Author::Consequence),
             _ => after,
         };
-        Fate { is_read: before.is_read || is_read, ..before }
+        let is_read_by_the_game = is_read && matches!(author, Author::Game(_));
+        Fate { is_read: before.is_read || is_read, is_acted_on: before.is_acted_on || is_read_by_the_game, ..before }
     }
+}
+
+/// Whether every path through some statements changes one of these variables just as `model` changes its own.
+fn changes_alike(body: &[Stmt], vars: &[Var], model: &Stmt) -> bool {
+    let Stmt::Set(own, own_value) = model else { return false };
+    // Setting a figure afresh goes with adding that much, or with setting another to the same.
+    let (own_op, own_amount) = own_value.step_of(*own).unwrap_or((Op::Add, own_value));
+    body.iter().any(|stmt| match stmt {
+        Stmt::Set(var, value) if vars.contains(var) => {
+            let is_same_step =
+                value.step_of(*var).is_some_and(|(op, amount)| op == own_op && amount.is_like(own_amount));
+            is_same_step || value.is_like(own_value)
+        }
+        Stmt::If(_, yes, no) => changes_alike(yes, vars, model) && changes_alike(no, vars, model),
+        _ => false,
+    })
 }
 
 /// The game's own statements, without those of house rules.
@@ -161,6 +188,15 @@ struct Use<'a> {
     is_set_by_steps: bool,
     /// The other names that are worked out from it.
     followers: Vec<&'a str>,
+    /// If it is the drain, those of them that are carried: the monitors that it fills.
+    monitors: Vec<(&'a str, Var)>,
+}
+
+impl Use<'_> {
+    /// Whether a change counts where the variable has this fate.
+    fn counts_with(&self, fate: &Fate) -> bool {
+        if self.monitors.is_empty() { fate.is_read || fate.is_kept && !self.is_acted_on } else { fate.is_acted_on }
+    }
 }
 
 impl Builder<'_> {
@@ -176,14 +212,15 @@ impl Builder<'_> {
                 continue;
             }
             let usage = self.use_of(name, var, &game);
-            let points = Tracer::trace(var, &self.procedure.body, self.procedure.exit);
+            let monitors: Vec<Var> = usage.monitors.iter().map(|(_, monitor)| *monitor).collect();
+            let points = Tracer::trace(var, &monitors, &self.procedure.body, self.procedure.exit);
             // A statement is idle only if it is so in every pass of its step.
             let (mut verdicts, mut ordinal) = (IndexMap::<(usize, usize), Option<Problem>>::new(), 0);
             for (at, &(point, fate)) in points.iter().enumerate() {
                 match point {
                     Point::Firing => ordinal = 0,
-                    Point::Setting(rule) => {
-                        let problem = self.fault_with(&self.rules[rule], &usage, fate).map(|message| {
+                    Point::Setting { rule, fills_boxes } => {
+                        let problem = self.fault_with(&self.rules[rule], &usage, fate, fills_boxes).map(|message| {
                             let problem = self.rules[rule].script.problem_setting(name, ordinal, message);
                             problem.remedy(remedy(&usage, &points, at))
                         });
@@ -208,7 +245,13 @@ impl Builder<'_> {
         }
         let followers =
             self.procedure.scope.variables().filter(|(_, other)| *other != var && following.contains(other));
-        let followers: Vec<&str> = followers.map(|(name, _)| name).collect();
+        let followers: Vec<(&str, Var)> = followers.collect();
+        let is_drain = self.procedure.role(Role::Drain).is_some_and(|(metric, own)| *own == var && !metric.is_points);
+        let is_a_monitor = |(name, var): &(&str, Var)| {
+            is_drain && self.carry.holds(*var) && self.procedure.unlisted().any(|metric| metric.name == *name)
+        };
+        let monitors = followers.iter().copied().filter(is_a_monitor).collect();
+        let followers: Vec<&str> = followers.into_iter().map(|(name, _)| name).collect();
         let is_acted_on = match self.procedure.metrics.iter().find(|(_, own)| *own == var) {
             // More time can be spent at any point.
             Some((metric, _)) => !followers.is_empty() && metric.role != Some(Role::Time),
@@ -219,12 +262,17 @@ impl Builder<'_> {
         for stmt in game.iter().filter(|stmt| matches!(stmt, Stmt::Scene(Scene::Step(_), _))) {
             games_own(std::slice::from_ref(stmt), &mut steps);
         }
-        Use { name, is_acted_on, is_set_by_steps: steps.into_iter().any(sets), followers }
+        Use { name, is_acted_on, is_set_by_steps: steps.into_iter().any(sets), followers, monitors }
     }
 
     /// Why it is no use for this rule to set a variable that has this fate.
-    fn fault_with(&self, rule: &HouseRule, usage: &Use, fate: Fate) -> Option<String> {
+    fn fault_with(&self, rule: &HouseRule, usage: &Use, fate: Fate, fills_boxes: bool) -> Option<String> {
         let Use { name, .. } = usage;
+        let is_overwritten = fate.lost_in.is_some() && !fate.is_kept;
+        if !usage.monitors.is_empty() && !fate.is_acted_on && !is_overwritten {
+            return (!fills_boxes)
+                .then(|| format!("this changes the figure for `{name}`, but no box is filled or cleared"));
+        }
         let is_part_of_an_ending = fate == Fate { ends_by_rule: true, ..Fate::default() };
         if fate.is_read || is_part_of_an_ending {
             return None;
@@ -254,16 +302,18 @@ impl Builder<'_> {
 fn remedy(usage: &Use, points: &[(Point, Fate)], at: usize) -> String {
     let ((earlier, later), (_, fate)) = (points.split_at(at), points[at]);
     let works = |(point, fate): &(Point, Fate)| match point {
-        Point::Hook(timing, step) if fate.is_read || fate.is_kept && !usage.is_acted_on => {
-            Some(format!("{} = \"{step}\"", timing.key()))
-        }
+        Point::Hook(timing, step) if usage.counts_with(fate) => Some(format!("{} = \"{step}\"", timing.key())),
         _ => None,
     };
     let later =
         later.iter().filter(|(point, _)| fate.lost_in.is_some() && matches!(point, Point::Hook(Timing::After, _)));
     let followers = listed(usage.followers.iter().map(|name| format!("`{name}`")), "or");
     let alternative = format!("change what follows from it: {followers}");
+    let monitors = listed(usage.monitors.iter().map(|(name, _)| format!("`{name}`")), "or");
     match later.chain(earlier.iter().rev()).find_map(works) {
+        Some(hook) if !monitors.is_empty() => {
+            format!("attach the rule with `{hook}`, or change {monitors} by the same amount beside it")
+        }
         Some(hook) => format!("attach the rule with `{hook}`"),
         None if usage.followers.is_empty() => "replace the step, with `instead_of`".into(),
         None => format!("one step both sets and uses it, so {alternative}"),

@@ -12,6 +12,8 @@ pub(super) struct Handful {
     pub dice: Dice<Expr>,
     pub site: SiteId,
     pub label: String,
+    /// What is wrong with reading their highest or lowest, if anything is.
+    pub if_ranked: Option<Problem>,
 }
 
 pub(super) enum Mark {

@@ -3,10 +3,7 @@
 //! Games make them with the [`Builder`], users write them in the [`language`], and [`passes`] tidy them for the
 //! engines. Nothing here knows any game.
 
-mod aims;
 mod builder;
-mod choice;
-mod decision;
 mod direction;
 mod expr;
 mod fault;
@@ -21,7 +18,6 @@ mod play;
 mod pools;
 pub mod print;
 mod question;
-mod repetition;
 mod scope;
 mod series;
 mod sheet;
@@ -29,19 +25,19 @@ mod steps;
 mod stmt;
 mod terms;
 
-pub use aims::{AIMS, Aims, Sights};
 pub use builder::Builder;
-pub use choice::{Choice, Noun, Sight, Wording};
-pub use decision::{Decision, Occasion, Point, Points};
 pub use expr::{Expr, Listed, Op, Operand, Var, common_step};
 pub use fault::{Cause, Fault, Site, SiteId};
 pub use house_rule::{HouseRule, Timing};
-pub use play::{Play, Played, Style};
+pub use play::{
+    Aim, Aims, Choice, Decision, Noun, Occasion, Payoff, Play, Played, Point, Points, Policy, Sight, Sights, Stretch,
+    StretchKind, Style, Wording,
+};
 pub use question::{Measure, Question, Subject};
 pub use scope::{Binding, Entry, Lookup, LookupRow, Scope};
 pub use series::{Rest, SUCCESSES, Series};
 pub use sheet::{Figure, Sheet, SheetLine, Sum};
-pub use stmt::{Chance, Draw, Folded, Label, Loop, Roll, Scene, Stmt, walk};
+pub use stmt::{Chance, Draw, Folded, Label, Labels, Length, Loop, Roll, Scene, Stmt, walk};
 pub use terms::{Better, Clock, Kind, Metric, Outcome, Risk, Role, START, SUCCESS, Step, UNFINISHED};
 
 /// Holds how the trial ended: 0 while it runs, then one more than the outcome's position in [`Procedure::outcomes`].
@@ -64,11 +60,13 @@ pub struct Procedure {
     play: Play,
     /// Each of a series' totals, and the variable of one attempt that it adds up.
     totals: Vec<(Var, Var)>,
+    /// In a series, its disasters and collapses added up.
+    harm: Option<Expr>,
     /// What questions can read besides the metrics that are reported.
     unlisted: Vec<(Metric, Var)>,
     sites: Vec<Site>,
     scope: Scope,
-    labels: u32,
+    labels: Labels,
 }
 
 impl Procedure {
@@ -76,11 +74,6 @@ impl Procedure {
     fn variable(&mut self, name: Option<&str>) -> Var {
         self.variables.push(name.map(str::to_owned));
         Var(self.variables.len() as u32 - 1)
-    }
-
-    fn label(&mut self) -> Label {
-        self.labels += 1;
-        Label(self.labels)
     }
 
     fn site(&mut self, site: Site) -> SiteId {
@@ -97,6 +90,11 @@ impl Procedure {
     pub fn ended_as(&self, kind: Kind) -> Expr {
         let codes = (1..).zip(&self.outcomes).filter(|(_, outcome)| outcome.kind == kind);
         codes.fold(Expr::from(false), |any, (code, _)| any.or(OUTCOME.is(code)))
+    }
+
+    /// The condition that a loop ran out of rounds.
+    pub fn ended_unfinished(&self) -> Expr {
+        OUTCOME.is(self.code_of(&UNFINISHED.name).unwrap_or_default())
     }
 
     /// What questions can read besides the metrics that are reported.

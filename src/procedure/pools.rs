@@ -75,7 +75,7 @@ impl Survey {
 /// Every face that the dice can show, unless that isn't known or a count looks at more than faces.
 fn faces_of(dice: &Dice<Expr>) -> Option<Vec<i32>> {
     let is_plain = |modifier: &Modifier<Expr>| match modifier {
-        Modifier::Explode(explosion) => !explosion.compounds && !explosion.penetrates,
+        Modifier::Explode(explosion) => !dice.compounds() && !explosion.penetrates,
         Modifier::AtLeast(_) | Modifier::AtMost(_) => false,
         Modifier::Reroll { .. } | Modifier::Keep(_) => true,
     };
@@ -118,11 +118,16 @@ impl Builder<'_> {
             let refuse = |message: &str, remedy: &str| {
                 Problem { message: format!("{}{message}", problem.message), ..problem.clone() }.remedy(remedy)
             };
+            let throws = survey.throws.get(&pool).into_iter().flat_map(|(marks, _)| marks).flat_map(handfuls);
+            if matches!(read, Read::Highest | Read::Lowest)
+                && let Some(two_readings) = throws.clone().find_map(|handful| handful.if_ranked.clone())
+            {
+                return Err(two_readings.into());
+            }
             let known = readings.entry(pool).or_default();
             let value = match read {
                 // A target that comes later is met by counting every face.
                 Read::Count(hits) if !survey.is_settled(hits, pool, follows_a_throw) => {
-                    let throws = survey.throws.get(&pool).into_iter().flat_map(|(marks, _)| marks).flat_map(handfuls);
                     let faces = throws.map(|handful| faces_of(&handful.dice)).collect::<Option<Vec<_>>>();
                     let faces = faces
                         .map(|faces| IndexSet::<i32>::from_iter(faces.concat()))
@@ -171,7 +176,7 @@ impl Builder<'_> {
 
     fn draw_pool(&mut self, handfuls: &[Handful], readings: &[(Read<Expr>, Var)]) {
         let mut has_dice = Expr::from(false);
-        for (at, Handful { dice, site, label }) in handfuls.iter().enumerate() {
+        for (at, Handful { dice, site, label, .. }) in handfuls.iter().enumerate() {
             let (mut dice, mut reads) = (dice.clone(), Vec::new());
             for (read, var) in readings {
                 let part = match read {

@@ -69,7 +69,7 @@ fn list(body: &[Stmt], depth: usize, f: &mut Formatter<'_>) -> fmt::Result {
                 };
                 writeln!(f, "{} = {what} ({arguments})", commas(&draw.into))?;
             }
-            Stmt::Choose(choice) => writeln!(f, "{} = choose ({})", choice.into, commas(&choice.terms))?,
+            Stmt::Choose(choice) => writeln!(f, "{} = choose ({})", choice.into, commas(stmt.expressions()))?,
             Stmt::If(condition, ..) => writeln!(f, "if {condition}")?,
             Stmt::Block(label, _) => writeln!(f, "block {}", label.0)?,
             Stmt::Leave(label) => writeln!(f, "leave {}", label.0)?,
@@ -78,6 +78,7 @@ fn list(body: &[Stmt], depth: usize, f: &mut Formatter<'_>) -> fmt::Result {
             Stmt::Scene(Scene::HouseRule { name, .. }, _) => writeln!(f, "rule {name}")?,
             Stmt::Scene(Scene::Attempt, _) => writeln!(f, "attempt")?,
             Stmt::Scene(Scene::Consequence, _) => writeln!(f, "consequence")?,
+            Stmt::Scene(Scene::Stretch(stretch), _) => writeln!(f, "stretch, played as {} says", stretch.way)?,
         }
         list(inner, depth + 1, f)?;
         if !second.is_empty() {

@@ -1,7 +1,7 @@
 //! What a run measures, and users' questions as things to measure.
 
 use super::direction::Lean;
-use super::language::{Asked, Combination, Statistic};
+use super::language::{Asked, Combination, Measured, Statistic};
 use super::passes::Range;
 use super::{Better, Expr, Operand, Procedure};
 use crate::problem::Result;
@@ -11,7 +11,7 @@ use crate::words::spoken;
 #[derive(Debug, Clone)]
 pub struct Measure {
     pub value: Expr,
-    /// A condition or a second metric; 0 if only the value matters.
+    /// A condition, a divisor or a second metric; 0 if only the value matters.
     pub by: Expr,
     /// What is sure of the value, once the optimiser has looked.
     pub range: Range,
@@ -26,9 +26,11 @@ impl Measure {
         Self { value: value.into(), by: by.into(), range: Range::ANY }
     }
 
-    /// The value in the trials where `condition` holds, which have `by` at 1. It isn't worked out in the others.
-    pub fn given(value: impl Into<Expr>, condition: Expr) -> Self {
-        Self::by(condition.clone().pick(value, 0), condition)
+    /// The value by its divisor, in the trials where `condition` holds. In the others neither is worked out, and both
+    /// are 0.
+    fn given(value: Expr, divisor: Expr, condition: Expr) -> Self {
+        let by = if divisor.constant() == Some(1) { condition.clone() } else { condition.clone().pick(divisor, 0) };
+        Self::by(condition.pick(value, 0), by)
     }
 
     pub fn expressions(&self) -> [&Expr; 2] {
@@ -74,15 +76,19 @@ pub struct Question {
 impl Procedure {
     /// Checks a question's names against this procedure.
     pub fn question(&mut self, asked: &Asked) -> Result<Question> {
-        let compiled = self.compile_question(asked)?;
-        let leans: Vec<Lean> = compiled.iter().map(|(_, value, _)| self.lean(value)).collect();
-        let part = |(statistic, value, given)| (statistic, Measure::given(value, given));
+        let (measured, combination) = self.compile_question(asked)?;
+        let mut leans = Vec::new();
+        let mut parts = Vec::new();
+        for Measured { statistic, value, divisor, given } in measured {
+            leans.push(self.lean(&value).over(self.lean(&divisor)));
+            parts.push((statistic, Measure::given(value, divisor, given)));
+        }
         Ok(Question {
             text: asked.text().to_owned(),
             subject: self.subject_of(asked),
-            better: asked.better.or(Lean::of_combination(&asked.combination, &leans).better()),
-            parts: compiled.into_iter().map(part).collect(),
-            combination: asked.combination.clone(),
+            better: asked.better.or(Lean::of_combination(&combination, &leans).better()),
+            parts,
+            combination,
         })
     }
 }

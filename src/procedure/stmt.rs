@@ -3,12 +3,26 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Cause, Choice, Expr, Fault, SiteId, Var};
+use smallvec::{SmallVec, smallvec};
+
+use super::{Cause, Choice, Expr, Fault, SiteId, Stretch, Var};
 use crate::dice::{Dice, Part, Table};
 
 /// Names a block, so that a statement inside can leave it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub struct Label(pub u32);
+
+/// Hands out the labels of one procedure, and of every program that is made from it.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Labels(u32);
+
+impl Labels {
+    /// One that no block has yet.
+    pub fn fresh(&mut self) -> Label {
+        self.0 += 1;
+        Label(self.0)
+    }
+}
 
 #[derive(Debug, Clone)]
 pub enum Stmt {
@@ -31,6 +45,18 @@ pub struct Loop {
     pub rounds: u32,
     pub body: Vec<Stmt>,
     pub site: SiteId,
+    pub length: Length,
+}
+
+/// What decides how long a loop runs.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Length {
+    /// It runs all its `rounds` unless it is left, and no variable knows which round it is in.
+    Fixed,
+    /// A variable counts its rounds, and the loop is left after the last.
+    Counted,
+    /// Its `rounds` are only a limit, at which the trial ends `unfinished`. The label tells it from other loops.
+    Open(Label),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -45,6 +71,7 @@ pub enum Scene {
     },
     /// What the game makes of a rule's change, such as boxes that overflow.
     Consequence,
+    Stretch(Stretch),
 }
 
 /// Draws one row of a table into variables, a column each.
@@ -162,12 +189,24 @@ impl Stmt {
     }
 
     /// The expressions that this statement itself works out.
-    pub fn expressions(&self) -> &[Expr] {
+    pub fn expressions(&self) -> SmallVec<[&Expr; 4]> {
         match self {
-            Self::Set(_, expr) | Self::If(expr, ..) => std::slice::from_ref(expr),
-            Self::Draw(draw) => &draw.arguments,
-            Self::Choose(choice) => &choice.terms,
-            _ => &[],
+            Self::Set(_, expr) | Self::If(expr, ..) => smallvec![expr],
+            Self::Draw(draw) => draw.arguments.iter().collect(),
+            Self::Choose(choice) => smallvec![&choice.lowest, &choice.highest, &choice.wanted],
+            _ => SmallVec::new(),
+        }
+    }
+
+    pub fn expressions_mut(&mut self) -> SmallVec<[&mut Expr; 4]> {
+        match self {
+            Self::Set(_, expr) | Self::If(expr, ..) => smallvec![expr],
+            Self::Draw(draw) => draw.arguments.iter_mut().collect(),
+            Self::Choose(choice) => {
+                let Choice { lowest, highest, wanted, .. } = &mut **choice;
+                smallvec![lowest, highest, wanted]
+            }
+            _ => SmallVec::new(),
         }
     }
 

@@ -31,9 +31,9 @@ pub fn read_play(keys: &Map) -> Result<Play> {
         let aim = Asked::parse(code(&entry.value, key, "the aim")?)?;
         let (problem, remedy) = match play.aim {
             Some(_) => ("best play has one aim", "keep either `maximize` or `minimize`"),
-            None if !aim.is_a_plain_mean() => (
-                "an aim is one chance or one mean, with no `given`",
-                "put it all inside one, as in `mean(100 * success - days)`",
+            None if !aim.can_be_an_aim() => (
+                "an aim is a chance, a mean, a sum of those or one such sum over another, with no `given`",
+                "write one such as `mean(100 * success - days)`, or a rate such as `mean(gold) / mean(days)`",
             ),
             None => {
                 play.aim = Some(aim.wanting(better));

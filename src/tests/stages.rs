@@ -2,8 +2,8 @@
 
 use super::custom;
 use crate::InstructionSet;
-use crate::engine::fold::fold;
 use crate::engine::simulate::Simulator;
+use crate::engine::stations::fold::fold;
 use crate::procedure::passes::Program;
 use crate::procedure::{Measure, OUTCOME};
 

@@ -2,11 +2,13 @@
 //!
 //! A case has a `scenario`, or a custom game's `procedure` with `more` keys, which is saved as `s.toml` beside any
 //! `files`. It then gives the `value` of a question to `ask` by both methods, or the `rows` of `balance`, or the `exit`
-//! code of a `command`, run after any `first` command.
+//! code of a `command`, run after any `first` command, or what that command `finds`, `at_least` or `at_most`, by paths
+//! in its JSON such as `results.0.rows.row=echo.worth`.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde_json::Value as Json;
 
 use crate::support::*;
 
@@ -35,6 +37,9 @@ struct Case {
     value: f64,
     /// Whether a refusal is as good as the value.
     or_refused: bool,
+    finds: BTreeMap<String, Json>,
+    at_least: BTreeMap<String, f64>,
+    at_most: BTreeMap<String, f64>,
 }
 
 #[derive(Deserialize)]
@@ -43,6 +48,15 @@ struct Row {
     verdict: Vec<String>,
     #[serde(default)]
     advantage: Vec<f64>,
+}
+
+/// Follows a path of keys, indices, and `key=name` for the entry of a list that has that name.
+fn at<'a>(json: &'a Json, path: &str) -> &'a Json {
+    path.split('.').fold(json, |json, step| match (step.split_once('='), step.parse::<usize>()) {
+        (Some((key, name)), _) => find(json, key, name),
+        (None, Ok(index)) if json.is_array() => &json[index],
+        (None, _) => &json[step],
+    })
 }
 
 impl Case {
@@ -54,10 +68,31 @@ impl Case {
         if let Some(exit) = self.exit {
             let output = folder.run(self.command.as_deref().unwrap_or("run s.toml --exact"));
             assert_eq!(output.code, Some(exit), "{name}\n{}{}", output.out, output.err);
+        } else if self.finds.len() + self.at_least.len() + self.at_most.len() > 0 {
+            self.check_paths(&folder);
         } else if self.rows.is_empty() {
             self.check_answer(&folder);
         } else {
             self.check_rows(&folder);
+        }
+    }
+
+    fn check_paths(&self, folder: &Folder) {
+        let name = &self.name;
+        let command = self.command.as_deref().unwrap_or("run s.toml --exact");
+        let json = folder.run(&format!("{command} --format json")).json();
+        let number = |path: &str| at(&json, path).as_f64().unwrap_or_else(|| panic!("{name}: no number at {path}"));
+        for (path, expected) in &self.finds {
+            match expected.as_f64() {
+                Some(expected) => assert!((number(path) - expected).abs() < 1e-6, "{name}: {path} is {}", number(path)),
+                None => assert_eq!(at(&json, path), expected, "{name}: {path}"),
+            }
+        }
+        for (path, least) in &self.at_least {
+            assert!(number(path) >= least - 1e-9, "{name}: {path} is {}", number(path));
+        }
+        for (path, most) in &self.at_most {
+            assert!(number(path) <= most + 1e-9, "{name}: {path} is {}", number(path));
         }
     }
 
@@ -120,4 +155,9 @@ fn a_game_in_a_file_is_checked_like_a_built_in_one() {
 #[test]
 fn best_play_reaches_the_most_that_any_play_can() {
     check_topic("play");
+}
+
+#[test]
+fn best_play_is_found_at_size_in_loops_without_end_and_for_a_rate() {
+    check_topic("choices");
 }

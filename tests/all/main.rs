@@ -22,6 +22,7 @@ mod notation;
 mod page;
 mod page_edits;
 mod play;
+mod play_loops;
 mod play_search;
 mod programs;
 mod properties;

@@ -24,7 +24,7 @@ fn expression() -> BoxedStrategy<String> {
         "{d4, 2d3}kh1",
         "sum(3d4min2dl1)",
         "count(2d4!! >= 5)",
-        "(1.5 * d3)",
+        "floor(1.5 * d3)",
         "sum((min(a, 4))d3)",
         "d(max(1, min(b, 5)))",
         "d(max(1, min(b, 5)) - (a == 3))",
@@ -34,7 +34,7 @@ fn expression() -> BoxedStrategy<String> {
         "(A + B)",
         "(A - B)",
         "(A * B)",
-        "((A + b) / 3)",
+        "floor((A + b) / 3)",
         "(A % 4)",
         "(A < B)",
         "(A >= B)",
@@ -47,7 +47,7 @@ fn expression() -> BoxedStrategy<String> {
         "max(A, B)",
         "abs(A)",
         "(if A > 1 { B } else { 2 })",
-        "((A + c) / (2 * B + 1))",
+        "floor((A + c) / (2 * B + 1))",
         "(A % (B + 2))",
     ];
     leaf.prop_recursive(2, 6, 2, move |inner| {

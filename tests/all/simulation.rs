@@ -68,7 +68,7 @@ fn a_question_changes_no_other_figure() {
 fn the_workloads_take_no_more_work_than_they_did() {
     let work = |name, options: &Options| load(&workload(name)).odds(options).unwrap().work;
     let found = WORKLOADS.map(|name| (work(name, &simulating(1)), work(name, &Options::exact())));
-    let most = [(3, 2928), (27, 42665), (21, 79259), (38, 42507), (4, 5859)];
+    let most = [(3, 2928), (25, 44423), (21, 79259), (35, 42671), (4, 5859)];
     assert!(found.iter().zip(most).all(|(found, most)| found.0 <= most.0 && found.1 <= most.1), "{found:?}");
 }
 

@@ -93,7 +93,7 @@ impl BalanceRow {
 
 impl Balance {
     pub(crate) fn played(&self) -> Option<Played> {
-        Played::among(self.crafters.iter().map(|crafter| &crafter.played))
+        self.crafters.iter().find_map(|crafter| crafter.played.clone())
     }
 
     /// How its odds were found; of several ways, the weakest.
@@ -158,7 +158,7 @@ impl Homebrew {
             book
         });
         let (own, judgement) = scales.judge(cell, &setup, (THE_BOOK, &book), Detail::of(scales.depth))?;
-        let played = Played::among(own.iter().map(|own| &own.played));
+        let played = own.iter().find_map(|own| own.played.clone());
         let (row, measures) = (HOUSE_RULES.to_owned(), own.map(|own| own.measures));
         let basis = judgement.basis;
         let row =

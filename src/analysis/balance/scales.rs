@@ -7,7 +7,7 @@ use crate::analysis::evaluate::{Request, odds_of};
 use crate::analysis::readings::Scope;
 use crate::analysis::{Odds, Options, allowed};
 use crate::games::{Setup, Worth};
-use crate::problem::{Problem, Result};
+use crate::problem::{Problem, Result, Setback};
 use crate::procedure::language::Asked;
 use crate::procedure::{Better, Kind, Metric};
 use crate::scenario::{Cell, Terms};
@@ -80,7 +80,7 @@ impl<'a> Scales<'a> {
         Ok((scales, terms.worth.is_none().then_some(usual)))
     }
 
-    /// The inner error is the rules' refusal.
+    /// The inner error is the rules' refusal, or that best play is too big to find.
     pub fn measure(&self, cell: &Cell, setup: &Result<Setup>, detail: Detail) -> Result<Result<Measured>> {
         self.measure_within(cell, setup, detail, CLOSE_ENOUGH)
     }
@@ -116,13 +116,11 @@ impl<'a> Scales<'a> {
             Detail::Unpriced => Scope::Metrics,
         };
         self.options.expect(1);
-        let odds = odds_of(
-            cell,
-            setup,
-            procedure,
-            Request { scope, questions: &questions, enough: Some(&enough) },
-            self.options,
-        )?;
+        let request = Request { questions: &questions, enough: Some(&enough), ..Request::of(scope) };
+        let odds = match odds_of(cell, setup, procedure, request, self.options) {
+            Err(error) if error.setback() == Some(Setback::NoBestPlay) => return Ok(Err(error)),
+            found => found?,
+        };
 
         let mut measures = vec![odds.chance_of_kind(Kind::Success), odds.chance_of_kind(Kind::Disaster)];
         measures.extend(odds.roles().map(|metric| metric.mean_of_all()).chain([odds.answers[0].clone()]));

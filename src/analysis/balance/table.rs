@@ -11,8 +11,7 @@ use super::{BalanceRow, Depth, Weighing};
 use crate::analysis::estimate::Confidence;
 use crate::analysis::{Basis, Difference, Estimate, allowed, each};
 use crate::games::{Cell as TableCell, Row, Setup, Value};
-use crate::problem::{Problem, Result};
-use crate::procedure::Played;
+use crate::problem::{Error, Problem, Result};
 use crate::scenario::{Cell, Typed};
 use crate::words::{canonical, suggestion};
 
@@ -77,10 +76,14 @@ impl Bench<'_> {
 
     /// Whether house rules change what a row of the book's comes to; none if it can't be used here.
     fn is_changed_by_rules(&self, row: usize) -> Result<Option<bool>> {
-        let Ok(ours) = self.measured(Version::Ours(row), Detail::Measures)? else { return Ok(None) };
-        let book = self.measured(Version::Book(row), Detail::Measures)?;
-        let moves = Judgement::of(&Ok(ours.clone()), book, "", self.scales.band).differences;
-        Ok(Some(moves.iter().any(Difference::has_moved)))
+        let ours = self.measured(Version::Ours(row), Detail::Measures)?;
+        if ours.as_ref().is_err_and(Error::is_refusal) {
+            return Ok(None);
+        }
+        let judgement = Judgement::of(ours, self.measured(Version::Book(row), Detail::Measures)?, "", self.scales.band);
+        // What can't be weighed is not known to be unchanged.
+        let is_unknown = matches!(judgement.doubt, Some(Doubt::NoBestPlay(_)));
+        Ok(Some(is_unknown || judgement.differences.iter().any(Difference::has_moved)))
     }
 
     /// Which rows are new or changed.
@@ -201,7 +204,7 @@ pub fn weigh(scales: &Scales, cell: &Cell, picker: &Picker, against: Option<&str
     for (row, judgement) in shown.into_iter().zip(judgements) {
         let measured = bench.measured(Version::Ours(row), Detail::Measures)?;
         let bases = measured.iter().map(|own| own.basis).chain(judgement.iter().map(|judgement| judgement.basis));
-        weighing.played = Played::among(measured.iter().map(|own| &own.played).chain([&weighing.played]));
+        weighing.played = weighing.played.or_else(|| measured.iter().find_map(|own| own.played.clone()));
         weighing.basis = bases.fold(weighing.basis, Basis::with);
         weighing.rows.push(BalanceRow {
             row: rows[row].name.to_string(),

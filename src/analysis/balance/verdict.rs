@@ -40,7 +40,7 @@ pub enum Verdict {
     Even,
     /// It is within the band, and gives something up for what it gains.
     TradeOff,
-    /// It or its model can't be run with these inputs, or the noise leaves it open.
+    /// It or its model can't be run with these inputs, best play can't be found, or the noise leaves it open.
     Unjudged,
 }
 
@@ -57,6 +57,8 @@ pub enum Doubt {
     /// The rules refuse it, for this reason.
     Refused(String),
     ModelRefused(String),
+    /// Best play is too big to find for it or its model, as this says.
+    NoBestPlay(String),
     /// Its worth or its model's divides by 0.
     Undefined,
     Noise,
@@ -136,6 +138,9 @@ impl Judgement {
     pub(super) fn of(own: &Result<Measured>, model: &Result<Measured>, against: &str, band: f64) -> Self {
         let (own, model) = match (own, model) {
             (Ok(own), Ok(model)) => (own, model),
+            (Err(error), _) | (_, Err(error)) if !error.is_refusal() => {
+                return Self::unjudged(against, Doubt::NoBestPlay(error.summary()));
+            }
             (Err(refusal), _) => return Self::unjudged(against, Doubt::Refused(refusal.summary())),
             (_, Err(refusal)) => return Self::unjudged(against, Doubt::ModelRefused(refusal.summary())),
         };

@@ -1,8 +1,8 @@
 //! Puts best play in terms of what a player looks at.
 
 use super::thumb::{Example, Rule, fit};
-use crate::engine::best::{Best, Merit, Situation};
-use crate::procedure::{AIMS, Choice, Expr, Operand, Point, Procedure, Sight, Var, Wording};
+use crate::engine::best::{Best, Merit, Situation, Situations};
+use crate::procedure::{Choice, Expr, Operand, Point, Procedure, Sight, Var, Wording};
 use crate::words::spoken;
 
 /// Rules are fitted to a player who strays this often, since one who follows them will leave best play's path too.
@@ -72,47 +72,53 @@ fn sights(procedure: &Procedure, choice: &Choice, state: &[Var]) -> [Vec<Sight>;
     [looked_at, rest]
 }
 
-/// What each aim gains in all by not taking the lowest option.
-fn gains<'a>(situations: impl Iterator<Item = &'a Situation>) -> Merit {
-    situations.fold(Merit::default(), |sum, Situation { visits, merits, best, .. }| {
-        std::array::from_fn(|aim| sum[aim] + visits * (merits[*best][aim] - merits[0][aim]))
-    })
+/// Reads one part of a merit.
+type MeritPart = fn(&Merit) -> f64;
+
+/// The part of a merit that a plan is for, and what best play gains of that in all by not taking the lowest option.
+/// Where every way of playing ties on the aim, it is whatever settles the tie.
+fn purpose(strict: &[Situations]) -> Option<(MeritPart, f64)> {
+    let parts: [MeritPart; 3] = [|merit| merit.aim, |merit| merit.safety, |merit| merit.speed];
+    let gain = |part: MeritPart| {
+        let all = strict.iter().flat_map(|situations| &situations.met);
+        all.map(|Situation { visits, merits, best, .. }| visits * (part(&merits[*best]) - part(&merits[0])))
+            .sum::<f64>()
+    };
+    parts.into_iter().map(|part| (part, gain(part))).find(|(_, gain)| *gain > 1e-9)
 }
 
 pub fn of(procedure: &Procedure, best: &Best) -> Vec<Choices> {
     let (straying, strict) = (best.situations(STRAYING), best.situations(0.0));
-    // Where every way of playing ties on the aim, the plan is for whatever settles that.
-    let gains = gains(strict.iter().flat_map(|(_, _, situations)| situations));
-    let aim = (0..AIMS - 1).find(|&aim| gains[aim] > 1e-9);
-    let choices = straying.iter().zip(&strict).map(|((choice, state, examples), (_, _, met))| {
+    let purpose = purpose(&strict);
+    let choices = straying.iter().zip(&strict).map(|(Situations { choice, vars: state, met: examples }, strict)| {
         let [looked_at, rest] = sights(procedure, choice, state);
         let (looks_at, shown, mut values) =
             (looked_at.len(), [looked_at, rest].concat(), vec![0; procedure.variables.len()]);
         let mut read = |situation: &Situation| {
             state.iter().zip(&situation.state).for_each(|(var, value)| values[var.index()] = *value);
             let value = |expr: &Expr| expr.eval(&values).unwrap_or_default();
-            (value(&choice.terms[0]), shown.iter().map(|sight| value(&sight.value)).collect::<Vec<i32>>())
+            (value(&choice.lowest), shown.iter().map(|sight| value(&sight.value)).collect::<Vec<i32>>())
         };
-        let mut example = |situation: &Situation, aim: usize| {
+        let mut example = |situation: &Situation, (part, gain): (MeritPart, f64)| {
             let (lowest, mut seen) = read(situation);
             seen.truncate(looks_at);
             let worths = situation.merits.iter().enumerate().map(|(option, merit)| {
                 let is_wasted =
-                    option > 0 && situation.best == 0 && (merit[aim] - situation.merits[0][aim]).abs() < 1e-9;
-                situation.visits
-                    * (merit[aim] / gains[aim] + PRICE * merit[AIMS - 1] - if is_wasted { WASTE } else { 0.0 })
+                    option > 0 && situation.best == 0 && (part(merit) - part(&situation.merits[0])).abs() < 1e-9;
+                situation.visits * (part(merit) / gain + PRICE * merit.thrift - if is_wasted { WASTE } else { 0.0 })
             });
             Example { seen, lowest, worths: worths.collect() }
         };
-        let rules =
-            aim.map(|aim| fit(examples.iter().map(|situation| example(situation, aim)).collect())).unwrap_or_default();
-        let table = met.iter().map(|situation| {
+        let rules = purpose
+            .map(|purpose| fit(examples.iter().map(|situation| example(situation, purpose)).collect()))
+            .unwrap_or_default();
+        let table = strict.met.iter().map(|situation| {
             let ((lowest, seen), Situation { visits, merits, best, .. }) = (read(situation), situation);
-            Met { seen, visits: *visits, taken: lowest + *best as i32, gain: merits[*best][0] - merits[0][0] }
+            Met { seen, visits: *visits, taken: lowest + *best as i32, gain: merits[*best].aim - merits[0].aim }
         });
         let mut table: Vec<Met> = table.collect();
         table.sort_by(|a, b| a.seen.cmp(&b.seen));
-        let options = [choice.terms[0].clone(), choice.terms[1].clone()];
+        let options = [choice.lowest.clone(), choice.highest.clone()];
         Choices { point: procedure.points[choice.point].clone(), position: choice.point, shown, rules, table, options }
     });
     choices.collect()

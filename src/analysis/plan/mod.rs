@@ -7,13 +7,14 @@ pub use choices::Choices;
 pub use thumb::{Amount, Condition, Rule};
 
 use super::evaluate::{Request, odds_of};
-use super::play::best_play;
+use super::play::{Search, best_play, require_a_rate};
 use super::readings::Scope;
 use super::{Answer, Basis, Options, allowed, each};
+use crate::engine::best::Record;
 use crate::games::{Field, Group, Setup, Shape, Value};
-use crate::problem::{Problem, Result};
+use crate::problem::{Problem, Result, Setback};
 use crate::procedure::language::Asked;
-use crate::procedure::{Play, Procedure, Sights, Style};
+use crate::procedure::{Play, Policy, Procedure, Sights, Style};
 use crate::scenario::{Cell, Key, Label, Scenario};
 
 /// The further points that are valued, beyond those in hand.
@@ -69,6 +70,8 @@ pub struct Plan {
     pub(crate) decisions: Vec<Choices>,
     /// One for each kind of point.
     pub worths: Vec<PointsWorth>,
+    /// If best play is too big to find, what makes it so.
+    pub why_too_big: Option<String>,
 }
 
 impl Plan {
@@ -91,11 +94,12 @@ fn worths(cell: &Cell, setup: &Setup, aim: &Asked, options: &Options) -> Result<
     };
     let value = |key: &Key, amount: i32| {
         let cell = cell.with(key, &Value::Number(amount));
-        let Ok(mut procedure) = allowed(cell.setup().and_then(|setup| cell.procedure(&playing(&setup, Style::Best))))?
+        let Ok(procedure) = allowed(cell.setup().and_then(|setup| cell.procedure(&playing(&setup, Style::Best))))?
         else {
             return Ok(None);
         };
-        Ok(best_play(&mut procedure, aim, Sights::Dropped, options)?.map(|best| (amount, best.value())))
+        let search = Search { aim, sights: Sights::Dropped, record: Record::Value };
+        Ok(best_play(&procedure, search, options)?.ok().map(|found| (amount, found.best.value())))
     };
     let mut worths = Vec::new();
     for (field, (low, high)) in setup.attempt.inputs.iter().filter_map(|field| Some((field, span(field)?))) {
@@ -111,7 +115,7 @@ fn worths(cell: &Cell, setup: &Setup, aim: &Asked, options: &Options) -> Result<
 fn of_cell(scenario: &Scenario, cell: &Cell, options: &Options) -> Result<Plan> {
     let setup = cell.setup()?;
     let (aim, at_its_best) = (setup.aim()?, playing(&setup, Style::Best));
-    let mut open = cell.procedure(&at_its_best)?;
+    let open = cell.procedure(&at_its_best)?;
     if open.points.is_empty() && setup.attempt.decisions.is_empty() {
         let problem =
             Problem::new(format!("{} has nothing to decide, so there is nothing to plan", setup.attempt.name));
@@ -129,17 +133,23 @@ fn of_cell(scenario: &Scenario, cell: &Cell, options: &Options) -> Result<Plan> 
         ways.push((way, setup.clone(), cell.procedure(&setup)?));
     }
     let mut decisions = Vec::new();
-    if let Some(best) = best_play(&mut open, &aim, Sights::Kept, options)? {
-        decisions = choices::of(&open, &best);
-        let (mut short, mut tables) = (open.clone(), best.tables());
-        short.decide(|point| decisions.iter().find(|choices| choices.position == point).map(Choices::by_rules));
-        open.decide(|point| tables.remove(&point));
-        ways.extend([(Way::Plan, at_its_best.clone(), short), (Way::Best, at_its_best, open)]);
+    let found = best_play(&open, Search { aim: &aim, sights: Sights::Kept, record: Record::Policy }, options)?;
+    if let Ok(found) = &found {
+        require_a_rate(&found.best, &setup)?;
+        decisions = choices::of(&found.procedure, &found.best);
+        let by_rules = decisions.iter().map(|choices| (choices.position, choices.by_rules())).collect();
+        let short = found.following(Policy { options: by_rules, ..Policy::default() });
+        ways.extend([(Way::Plan, at_its_best.clone(), short), (Way::Best, at_its_best, found.decided())]);
     }
     options.expect(ways.len());
+    // Where a scenario's own rules leave best play too big to find, they have no score.
     let request = Request { questions: std::slice::from_ref(&aim), ..Request::of(Scope::Outcomes) };
     let scored =
-        each(&ways, |(way, setup, procedure)| Ok((*way, odds_of(cell, setup, procedure.clone(), request, options)?)))?;
+        each(&ways, |(way, setup, procedure)| match odds_of(cell, setup, procedure.clone(), request, options) {
+            Err(error) if error.setback() == Some(Setback::NoBestPlay) => Ok(None),
+            found => Ok(Some((*way, found?))),
+        })?;
+    let scored: Vec<_> = scored.into_iter().flatten().collect();
     Ok(Plan {
         title: scenario.title.clone(),
         attempt: scenario.attempt.name.clone(),
@@ -152,6 +162,7 @@ fn of_cell(scenario: &Scenario, cell: &Cell, options: &Options) -> Result<Plan> 
         },
         scores: scored.into_iter().map(|(way, mut odds)| (way, odds.answers.remove(0))).collect(),
         decisions,
+        why_too_big: found.err(),
     })
 }
 

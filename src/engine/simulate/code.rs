@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::column::Bits;
-use super::kernels::Test;
-use super::key::{Layout, Seen};
 use super::listing::Listing;
 use super::sampler::Sampler;
 use crate::dice::Table;
+use crate::engine::vector::column::Bits;
+use crate::engine::vector::kernels::Test;
+use crate::engine::vector::key::{Layout, Seen};
 use crate::procedure::{Op, Roll, SiteId};
 
 /// The most tables, and rows in all, that are kept ready for one roll.

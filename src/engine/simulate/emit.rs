@@ -5,11 +5,11 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::code::{Code, Draw, Formula, Held, Instruction, Operand, Register, Round, VariedRoll, ready_tables};
-use super::column::Bits;
 use super::graph::{Graph, Node, Pure, Value};
-use super::kernels::Test;
 use super::listing::{Listing, SHORT};
 use crate::dice::Table;
+use crate::engine::vector::column::Bits;
+use crate::engine::vector::kernels::Test;
 use crate::procedure::passes::Range;
 use crate::procedure::{Op, SiteId};
 
@@ -241,7 +241,7 @@ impl Emitter<'_> {
                 );
                 let (layout, tables) =
                     ready_tables(roll, &arguments, self.met.get(&value.0).map_or(&[], Vec::as_slice));
-                let by_row = |part: usize| tables.iter().flat_map(|table| table.column(part)).collect();
+                let by_row = |part: usize| tables.iter().flat_map(|table| table.column(part)).copied().collect();
                 let parts: Vec<usize> = self.parts(value).into_iter().map(|part| self.index_of(part)).collect();
                 let outputs =
                     self.parts(value).into_iter().zip(&parts).map(|(part, &index)| self.output(part, by_row(index)));

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::column::Bits;
-use super::kernels::Test;
 use crate::dice::Table;
+use crate::engine::vector::column::Bits;
+use crate::engine::vector::kernels::Test;
 use crate::procedure::passes::Range;
 use crate::procedure::{Listed, Op, Roll, SiteId};
 

@@ -3,11 +3,11 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64};
 
-use super::column::{Bits, CHUNK, Column, with_lanes};
-use super::kernels;
+use crate::engine::vector::column::{Bits, CHUNK, Column, with_lanes};
+use crate::engine::vector::kernels;
 
 /// The most entries of a list whose positions are bytes, and the entries that one shuffle picks among.
-pub const SHORT: usize = 256;
+pub const SHORT: usize = crate::engine::vector::SHORT_LIST;
 pub const PIECE: usize = 16;
 
 /// One byte of each entry of a short list. Any position finds an entry, and the same one on every processor.
@@ -131,7 +131,7 @@ impl Listing {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::simulate::InstructionSet;
+    use crate::engine::vector::InstructionSet;
 
     #[test]
     fn every_instruction_set_finds_each_entry_and_the_same_past_the_end() {
@@ -141,7 +141,7 @@ mod tests {
             let numbers: Vec<i32> = (0..length as i32).map(|position| position * 251 + 3).collect();
             let (list, mut to) = (Listing::new(numbers.clone(), Bits::Sixteen), Column::boxed());
             let mut found = InstructionSet::available().into_iter().map(|set| {
-                fearless_simd::dispatch!(set.level(), simd => list.look_up(simd, &positions, SHORT, &mut to));
+                fearless_simd::dispatch!(set.vectors().level(), simd => list.look_up(simd, &positions, SHORT, &mut to));
                 (0..SHORT).map(|lane| to.number(lane, Bits::Sixteen, 0)).collect::<Vec<_>>()
             });
             let first = found.next().unwrap();

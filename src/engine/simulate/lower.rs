@@ -187,7 +187,8 @@ impl Lowering<'_> {
         let rows = tables.iter().map(|table| table.len() as i32).sum::<i32>();
         let row = self.graph.push(Node::Row(tables.clone(), which), Range { low: 0, high: rows - 1 });
         for (index, var) in draw.into.iter().enumerate() {
-            vars[var.index()] = self.graph.column(row, tables.iter().flat_map(|table| table.column(index)).collect());
+            vars[var.index()] =
+                self.graph.column(row, tables.iter().flat_map(|table| table.column(index)).copied().collect());
         }
     }
 

@@ -6,13 +6,13 @@ use fearless_simd::{Level, Simd, dispatch};
 use foldhash::HashMap;
 
 use super::code::{Code, Draw, Formula, Held, Instruction, Operand, Register, Round, VariedRoll};
-use super::column::{Bits, Column, Lane, Marks, WIDTH, with_lanes};
-use super::kernels::{self, Input};
-use super::key::Layout;
 use super::random::Random;
 use super::rounds::Running;
 use super::sampler::Alias;
 use crate::dice::Table;
+use crate::engine::vector::column::{Bits, Column, Lane, Marks, WIDTH, with_lanes};
+use crate::engine::vector::kernels::{self, Input};
+use crate::engine::vector::key::Layout;
 use crate::limits;
 use crate::procedure::{Cause, Fault, SiteId};
 
@@ -240,9 +240,9 @@ impl Machine {
                 arguments.clear();
                 arguments.extend(roll.arguments.iter().map(|&argument| self.number(argument, lane)));
                 let (table, alias) = spare(self.spares.entry(roll.id).or_default(), roll, &arguments)?;
-                let row = table.row(alias.draw(random.long_word()));
+                let row = alias.draw(random.long_word());
                 for (output, &part) in roll.draw.outputs.iter().zip(&roll.parts) {
-                    self.columns[output.to].set(lane, output.by_slot.bits, row[part]);
+                    self.columns[output.to].set(lane, output.by_slot.bits, table.column(part)[row]);
                 }
             }
         }

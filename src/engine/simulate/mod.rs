@@ -6,11 +6,8 @@
 //! depend on the seed and on nothing about the machine.
 
 mod code;
-mod column;
 mod emit;
 mod graph;
-pub(super) mod kernels;
-mod key;
 mod listing;
 mod lower;
 mod machine;
@@ -22,22 +19,18 @@ mod sampler;
 mod tables;
 mod tally;
 mod tally_plan;
-mod vectors;
-
-pub(super) use listing::SHORT;
-pub use vectors::InstructionSet;
-pub(super) use vectors::widely;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
+use super::vector::InstructionSet;
+use super::vector::column::{Column, WIDTH};
 use super::{Histogram, Joint};
 use crate::procedure::passes::Program;
 use crate::procedure::{Cause, Fault, SiteId};
 use code::Code;
-use column::{Column, WIDTH};
 use graph::{Graph, Value};
 use machine::Machine;
 use pilot::Pilot;
@@ -78,7 +71,9 @@ struct Worker {
 
 impl Simulator {
     pub fn new(program: &Program, instructions: InstructionSet) -> Result<Self, Fault> {
-        let ((graph, measures), level) = (lower::lower(&tables::folded(program)), instructions.level());
+        let vectors = instructions.vectors();
+        let level = vectors.level();
+        let (graph, measures) = lower::lower(&tables::folded(program, vectors));
         let pilot = Pilot::fly(&graph, &measures, level)?;
         let keys = tally_plan::plan(&graph, &measures, &pilot.seen);
         let counted: Vec<Value> = keys.iter().flat_map(|key| key.values.clone()).collect();

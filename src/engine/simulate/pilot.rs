@@ -4,12 +4,12 @@
 
 use fearless_simd::Level;
 
-use super::column::WIDTH;
 use super::emit::{RollsMet, emit};
 use super::graph::{Graph, Node, Value};
-use super::key::Seen;
 use super::machine::{Effort, Machine};
 use super::random::Random;
+use crate::engine::vector::column::WIDTH;
+use crate::engine::vector::key::Seen;
 use crate::limits;
 use crate::procedure::{Cause, Fault};
 

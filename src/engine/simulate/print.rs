@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::code::{Code, Draw, Formula, Instruction, Operand};
-use super::kernels::Test;
+use crate::engine::vector::kernels::Test;
 use crate::procedure::print::commas;
 
 impl Display for Operand {

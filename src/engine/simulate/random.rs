@@ -5,7 +5,7 @@ use fearless_simd::u64x8;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
-use super::column::WIDTH;
+use crate::engine::vector::column::WIDTH;
 
 /// The generators that are stepped side by side, and the steps that each takes at a time.
 const GENERATORS: usize = 8;

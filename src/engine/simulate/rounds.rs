@@ -1,8 +1,8 @@
 //! The rounds of a loop, in which the trials that are still going are packed into fewer lanes.
 
 use super::code::{Register, Round};
-use super::column::{Bits, CHUNK, Column, Marks, WIDTH, with_lanes};
-use super::kernels;
+use crate::engine::vector::column::{Bits, CHUNK, Column, Marks, WIDTH, with_lanes};
+use crate::engine::vector::kernels;
 use crate::procedure::SiteId;
 
 /// What moving one number to another lane costs, in operations on one lane.

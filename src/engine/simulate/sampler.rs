@@ -9,9 +9,9 @@ use std::sync::Arc;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use super::column::{Bits, CHUNK, Column, Marks};
 use super::listing::{Listing, PIECE, SHORT, shuffled};
 use crate::dice::Table;
+use crate::engine::vector::column::{Bits, CHUNK, Column, Marks};
 
 const FIRST_BITS: u32 = 16;
 const MOST_SLOTS: usize = 4096;
@@ -162,7 +162,7 @@ impl Sampler {
             for ((place, &cell), (&low, &high)) in drawn.zip(lows.iter().zip(highs)) {
                 *place = *place & !mask | slot(word(low, high), cell, mask);
             }
-            super::kernels::map(places.first(lanes), scratch.first_mut(lanes), |place: i32| {
+            crate::engine::vector::kernels::map(places.first(lanes), scratch.first_mut(lanes), |place: i32| {
                 u8::from(place & mask == mask)
             });
             return again.mark_flagged(simd, scratch.first(lanes));

@@ -6,11 +6,11 @@ use fearless_simd::{Level, dispatch};
 use hashbrown::HashMap;
 
 use super::code::Held;
-use super::column::{CHUNK, Column, Lane, WIDTH};
 use super::graph::{Graph, Value};
 use super::machine::Machine;
 use super::tally_plan::{Key, STAND_INS};
 use crate::engine::Histogram;
+use crate::engine::vector::column::{CHUNK, Column, Lane, WIDTH};
 use crate::limits;
 use crate::procedure::{Cause, Fault, SiteId};
 

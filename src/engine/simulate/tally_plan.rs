@@ -5,7 +5,7 @@
 //! The choice changes only the speed of a run, never its counts.
 
 use super::graph::{Graph, Value};
-use super::key::{Layout, Seen};
+use crate::engine::vector::key::{Layout, Seen};
 
 /// Adding to one count again and again makes each addition wait for the last, so the likeliest key has stand-ins.
 pub const STAND_INS: u32 = 16;

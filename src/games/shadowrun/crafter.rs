@@ -121,6 +121,8 @@ impl Crafter {
         let resist_dice = b.figure(&RESIST_DICE, resist.at_least(0))?;
 
         b.on_rest(|b| b.set(stun.filled, 0));
+        let knocked_out = b.named("knocked_out");
+        b.sleep_off(knocked_out, physical.filled.reaches(physical.boxes));
         let monitors = [stun.filled, physical.filled];
         let crafter = Self {
             magic,

@@ -1,7 +1,7 @@
 //! Compiles rolls, groups of dice, and the throwing and reading of kept rolls.
 
 use super::compiler::{Compiler, Powers};
-use super::syntax::{Group, Name, Read, Roll, Source, Span, Term};
+use super::syntax::{Group, Name, Read, Roll, Source, Span, Term, UNSAID_ADDITIONS};
 use crate::dice::{Dice, Hits, Modifier, Part};
 use crate::problem::Result;
 use crate::procedure::marks::Handful;
@@ -28,14 +28,23 @@ impl Compiler<'_, '_> {
 
     fn handful(&mut self, roll: &Roll) -> Result<Handful> {
         self.require_dice(&roll.span)?;
-        let (dice, site) =
-            (self.counted(&roll.span, 10, |this| roll.dice.try_map(|term| this.value(term)))?, self.site(&roll.span));
+        let mut terms = Vec::new();
+        let positions = roll.dice.map(|term| {
+            terms.push(term.clone());
+            terms.len() - 1
+        });
+        let numbers = self.counted(&roll.span, 10, |this| this.values_in_order(&terms))?;
+        let dice = positions.map(|&at| numbers[at].clone());
+        let site = self.site(&roll.span);
         // Dice that are written out in full are refused at once, whether or not a trial would reach them.
         if let Ok(Err(error)) = dice.try_map(|number| number.constant().ok_or(())).map(Dice::checked) {
             return Err(self.b.procedure.explain(&Cause::Dice(error).at(site)).into());
         }
         self.refuse_unreachable_target(roll, &dice)?;
-        Ok(Handful { dice, site, label: roll.label.clone().unwrap_or_else(|| self.typed(&roll.span).to_owned()) })
+        let label = roll.label.clone().unwrap_or_else(|| self.typed(&roll.span).to_owned());
+        let if_ranked =
+            roll.if_ranked.as_ref().map(|rewrites| self.at.code.problem(&roll.span, UNSAID_ADDITIONS).remedy(rewrites));
+        Ok(Handful { dice, site, label, if_ranked })
     }
 
     /// A count looks at single faces, so a target above them all means that a sum was wanted.
@@ -50,9 +59,7 @@ impl Compiler<'_, '_> {
             _ if target <= top || dice.modifiers.iter().any(|modifier| matches!(modifier, Modifier::AtLeast(_))) => {
                 return Ok(());
             }
-            Some(explosion) if !explosion.compounds => {
-                "to add each die's throws up before counting, write `!!`".to_owned()
-            }
+            Some(_) if !dice.compounds() => "to add each die's throws up before counting, write `!!`".to_owned(),
             None if is_written_out => {
                 format!("to compare the total, write `sum({}) >= {target}`", self.typed(&roll.span))
             }
@@ -62,7 +69,7 @@ impl Compiler<'_, '_> {
     }
 
     pub fn roll(&mut self, roll: &Roll, reads: &[(Part, Var)]) -> Result<()> {
-        let Handful { dice, site, label } = self.handful(roll)?;
+        let Handful { dice, site, label, .. } = self.handful(roll)?;
         self.b.push(Stmt::Draw(Box::new(Draw::roll(label.into(), &dice, reads, site))));
         Ok(())
     }

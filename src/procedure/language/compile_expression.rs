@@ -1,8 +1,9 @@
 //! Compiles values and conditions.
 
+use super::compile_real::Fraction;
 use super::compiler::Compiler;
 use super::parse_product::FLOOR_DIVISION;
-use super::syntax::{Form, Match, Pattern, Span, Term};
+use super::syntax::{Form, Match, Pattern, Rounding, Span, Term};
 use crate::problem::Result;
 use crate::procedure::{Expr, Op, Operand, SiteId, Stmt};
 
@@ -42,11 +43,91 @@ impl Compiler<'_, '_> {
                 {
                     return Ok(if *op == Op::Equal { same } else { same.not() });
                 }
-                let (a, b) = (this.value(&pair[0])?, this.value(&pair[1])?);
+                // `a > b` is kept as `b < a`, and is still worked out from the left.
+                let is_turned = pair[1].span.start < pair[0].span.start;
+                let [left, right] = if is_turned { [&pair[1], &pair[0]] } else { [&pair[0], &pair[1]] };
+                let left = this.value(left)?;
+                let (left, right) = this.then_value(left, right)?;
+                let [a, b] = if is_turned { [right, left] } else { [left, right] };
                 Ok(this.operation(*op, a, b, &term.span))
             }
             _ => this.other_value(term),
         })
+    }
+
+    /// Works out a term that comes after a value, and gives both. If the term calls a function that changes what the
+    /// value reads, the value is taken first.
+    pub fn then_value(&mut self, earlier: Expr, term: &Term) -> Result<(Expr, Expr)> {
+        let start = self.b.procedure.body.len();
+        let later = self.value(term)?;
+        Ok((self.taken_at(start, earlier), later))
+    }
+
+    /// The values of some terms, worked out from left to right.
+    pub fn values_in_order(&mut self, terms: &[Term]) -> Result<Vec<Expr>> {
+        let mut values = Vec::new();
+        for term in terms {
+            let start = self.b.procedure.body.len();
+            let value = self.value(term)?;
+            values = values.into_iter().map(|earlier| self.taken_at(start, earlier)).collect();
+            values.push(value);
+        }
+        Ok(values)
+    }
+
+    /// A value as it was before the statements from this position on.
+    fn taken_at(&mut self, position: usize, value: Expr) -> Expr {
+        let since = &self.b.procedure.body[position..];
+        let changes_it = |stmt: &Stmt| stmt.targets().iter().any(|&var| value.reads(var));
+        if !since.iter().any(|stmt| stmt.holds(&changes_it)) {
+            return value;
+        }
+        let taken = self.b.procedure.variable(None);
+        self.b.procedure.body.insert(position, Stmt::Set(taken, value));
+        taken.into()
+    }
+
+    /// `2d6 // two dice` has a comment, and `2d6 // 2` might not.
+    pub fn refuse_floor_division(&self, names: &[String], marks: &Span) -> Result<()> {
+        if names.iter().all(|name| self.meaning(name).is_some()) {
+            return self.refuse(marks, FLOOR_DIVISION.0, FLOOR_DIVISION.1);
+        }
+        Ok(())
+    }
+
+    /// A term of whole numbers, with any division that is its last step still to be made.
+    fn undivided(&mut self, term: &Term) -> Result<Fraction> {
+        match &term.form {
+            Form::Binary(Op::Div, pair) => {
+                let above = self.value(&pair[0])?;
+                let (above, below) = self.then_value(above, &pair[1])?;
+                Ok(Fraction { above, below })
+            }
+            Form::Product(factors) => self.undivided_product(factors, &term.span),
+            _ => self.value(term).map(Fraction::whole),
+        }
+    }
+
+    /// All that is multiplied, over all that divides.
+    fn undivided_product(&mut self, factors: &[(Op, Term)], span: &Span) -> Result<Fraction> {
+        let mut ops = Vec::new();
+        let mut terms = Vec::new();
+        for (op, factor) in factors {
+            if let Form::Fraction(above, below) = factor.form {
+                ops.extend([*op, if *op == Op::Mul { Op::Div } else { Op::Mul }]);
+                terms.extend([above, below].map(|number| Term::number(number, &factor.span)));
+            } else {
+                ops.push(*op);
+                terms.push(factor.clone());
+            }
+        }
+        let mut above = Expr::from(1);
+        let mut below = Expr::from(1);
+        for (op, value) in ops.into_iter().zip(self.values_in_order(&terms)?) {
+            let side = if op == Op::Mul { &mut above } else { &mut below };
+            *side = self.operation(Op::Mul, side.clone(), value, span);
+        }
+        Ok(Fraction { above, below })
     }
 
     #[inline(never)]
@@ -83,10 +164,16 @@ impl Compiler<'_, '_> {
             Form::DiceCompared(_, rewrites) => {
                 self.refuse(span, "this could count the dice that pass, or compare their sum", rewrites)
             }
-            Form::Commented(_, names, marks) if names.iter().all(|name| self.meaning(name).is_some()) => {
-                self.refuse(marks, FLOOR_DIVISION.0, FLOOR_DIVISION.1)
+            Form::Commented(inner, names, marks) => {
+                self.refuse_floor_division(names, marks)?;
+                self.value(inner)
             }
-            Form::Commented(inner, ..) => self.value(inner),
+            Form::Product(_) => self.undivided(term).map(|product| self.rounded(Rounding::Down, product, span)),
+            Form::Rounded { how, inner, is_real } => {
+                let fraction = if *is_real { self.fraction(inner)? } else { self.undivided(inner)? };
+                Ok(self.rounded(*how, fraction, span))
+            }
+            Form::OnlyReal(_, mistake) => self.refuse(&mistake.span, &mistake.message, &mistake.remedy),
         }
     }
 

@@ -1,8 +1,9 @@
 //! Compiles the code that only reads: tables' formulas, a sheet's figures, and questions.
 
+use super::compile_real::Fraction;
 use super::compiler::{Compiler, Powers, Setting};
 use super::syntax::{Form, Formula, Term};
-use super::syntax_question::{Asked, Combination, Part, Statistic};
+use super::syntax_question::{Arithmetic, Asked, Combination, Part, Statistic};
 use crate::problem::Result;
 use crate::procedure::{Binding, Builder, Expr, Op, Procedure, Subject, Sum};
 
@@ -47,7 +48,42 @@ impl Builder<'_> {
     }
 }
 
+/// One statistic of one whole number, or of one over another.
+pub struct Measured {
+    pub statistic: Statistic,
+    pub value: Expr,
+    /// 1 unless the statistic is the mean of a quotient.
+    pub divisor: Expr,
+    /// The condition under which it is asked.
+    pub given: Expr,
+}
+
 impl Compiler<'_, '_> {
+    /// Adds what one part of a question needs measured, and gives how its answer follows from that.
+    fn part(&mut self, part: &Part, measured: &mut Vec<Measured>) -> Result<Combination> {
+        let mut summands = Vec::new();
+        match part.statistic {
+            Statistic::Chance => summands.push((1.0, Fraction::whole(self.condition(&part.value)?))),
+            Statistic::Percentile(_) => summands.push((1.0, Fraction::whole(self.value(&part.value)?))),
+            Statistic::Mean | Statistic::MeanOfQuotient => self.add_summands(&part.value, 1.0, &mut summands)?,
+        }
+        let given = part.given.as_ref().map_or(Ok(true.into()), |given| self.condition(given))?;
+        let mut sum = None;
+        for (weight, Fraction { above, below }) in summands {
+            let statistic = if below.constant().is_some() { part.statistic } else { Statistic::MeanOfQuotient };
+            let mut summand = Combination::Part(measured.len());
+            measured.push(Measured { statistic, value: above, divisor: below, given: given.clone() });
+            if weight != 1.0 {
+                summand = Combination::of(Arithmetic::Multiply, Combination::Number(weight), summand);
+            }
+            sum = Some(match sum {
+                Some(earlier) => Combination::of(Arithmetic::Add, earlier, summand),
+                None => summand,
+            });
+        }
+        Ok(sum.unwrap_or(Combination::Number(0.0)))
+    }
+
     /// What one part of a figure is for: the choice or the one name in it, or else the part as it was typed.
     fn label(&mut self, term: &Term, is_alone: bool) -> String {
         match &term.form {
@@ -63,21 +99,15 @@ impl Compiler<'_, '_> {
 }
 
 impl Procedure {
-    /// Each part's statistic and expression, and the condition under which it is asked.
-    pub(in crate::procedure) fn compile_question(&mut self, asked: &Asked) -> Result<Vec<(Statistic, Expr, Expr)>> {
+    /// The parts that the engines measure, and how their answers make the question's.
+    pub(in crate::procedure) fn compile_question(&mut self, asked: &Asked) -> Result<(Vec<Measured>, Combination)> {
         let mut b = Builder::around(std::mem::take(self), &[], &[]);
         let mut compiler = Compiler { b: &mut b, at: &Setting::new(&asked.code, Powers::Read) };
-        let part = |part: &Part| {
-            let value = match part.statistic {
-                Statistic::Chance => compiler.condition(&part.value)?,
-                _ => compiler.value(&part.value)?,
-            };
-            let given = part.given.as_ref().map(|given| compiler.condition(given)).transpose()?;
-            Ok((part.statistic, value, given.unwrap_or(true.into())))
-        };
-        let parts = asked.parts.iter().map(part).collect();
+        let mut measured = Vec::new();
+        let parts: Result<Vec<Combination>> =
+            asked.parts.iter().map(|part| compiler.part(part, &mut measured)).collect();
         *self = b.procedure;
-        parts
+        Ok((measured, asked.combination.with_parts(&parts?)))
     }
 
     pub fn subject_of(&self, asked: &Asked) -> Subject {

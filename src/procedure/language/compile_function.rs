@@ -73,7 +73,7 @@ impl Compiler<'_, '_> {
         for (parameter, term) in function.parameters.iter().zip(arguments) {
             locals.push((parameter.clone(), self.argument(term, set.iter().any(|name| name.text == *parameter))?));
         }
-        let (result, done) = (self.b.hold(0), self.b.procedure.label());
+        let (result, done) = (self.b.hold(0), self.b.procedure.labels.fresh());
         let calls = [&self.at.calls[..], std::slice::from_ref(name)].concat();
         let setting = Setting {
             code: &function.code,
@@ -102,7 +102,11 @@ impl Compiler<'_, '_> {
                 );
             }
             [Term { form: Form::Word(name), .. }] => (name, None),
-            [Term { form: Form::Word(name), .. }, low, high] => (name, Some([self.value(low)?, self.value(high)?])),
+            [Term { form: Form::Word(name), .. }, low, high] => {
+                let low = self.value(low)?;
+                let (low, high) = self.then_value(low, high)?;
+                (name, Some([low, high]))
+            }
             _ => {
                 return self.refuse(
                     span,
@@ -121,7 +125,7 @@ impl Compiler<'_, '_> {
         let again = if earlier > 0 { format!(", in place {}", earlier + 1) } else { String::new() };
         let occasion = Occasion { name: format!("At \"{}\"{again}", spoken(name)), sights: Vec::new() };
         let [low, high] = ends.unwrap_or([0.into(), 1.into()]);
-        Ok(self.b.choose_within(&decision, &occasion, [low.clone(), high, low]).into())
+        Ok(self.b.choose_within(&decision, &occasion, low.clone()..=high, low).into())
     }
 
     /// Statements whose last gives the function's value.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::compiler::{Compiler, Powers, Setting};
-use super::parse_dice::fudge;
-use super::syntax::{Cell, Form, Roll, Span, Term};
+use super::parse_dice::one_fudge_die;
+use super::syntax::{Cell, Form, Span, Term};
 use crate::problem::Result;
 use crate::procedure::{Binding, Entry, Expr, Kind, Lookup, OUTCOME, Operand};
 use crate::words::{grouped, nearest, suggestion};
@@ -111,7 +111,7 @@ impl Compiler<'_, '_> {
                 ("a kept roll", format!("read it with `sum({name})`, `count({name} >= 5)`, `highest` or `lowest`"))
             }
             None if name == "df" => {
-                return self.total(&Roll { dice: fudge(Term::number(1, span)), label: None, span: span.clone() });
+                return self.total(&one_fudge_die(span.clone()));
             }
             None => {
                 let remedy = match nearest(name, self.b.procedure.scope.names().chain(self.endings())) {

@@ -4,6 +4,7 @@ use super::Script;
 use super::compiler::{Compiler, Powers, Setting};
 use super::syntax::{Form, Match, Name, Repetition, Span, Statement, Term};
 use crate::dice::Part;
+use crate::limits;
 use crate::problem::{Problem, Result};
 use crate::procedure::loops::ROUNDS;
 use crate::procedure::{Binding, Builder, Expr, HouseRule, Label, OUTCOME, Operand, Step, Stmt, Timing, Var};
@@ -78,10 +79,14 @@ impl Compiler<'_, '_> {
         let rule = if let Powers::Play(rule) = self.at.powers { rule } else { None };
         match statement {
             Statement::Assign(name, op, term) => {
-                let (var, mut value) = (self.target(name)?, self.value(term)?);
-                if let Some(op) = op {
-                    value = self.operation(*op, var.into(), value, &(name.span.start..term.span.end));
-                }
+                let var = self.target(name)?;
+                let value = match op {
+                    Some(op) => {
+                        let (old, operand) = self.then_value(var.into(), term)?;
+                        self.operation(*op, old, operand, &(name.span.start..term.span.end))
+                    }
+                    None => self.value(term)?,
+                };
                 self.b.change(var, value);
             }
             Statement::Read([total, ones], roll) => {
@@ -171,7 +176,7 @@ impl Compiler<'_, '_> {
         must_match: bool,
         write: impl Fn(&mut Self, &[Statement]) -> Result<()>,
     ) -> Result<()> {
-        let (tests, done, mut arms) = (self.arm_tests(choice)?, self.b.procedure.label(), Vec::new());
+        let (tests, done, mut arms) = (self.arm_tests(choice)?, self.b.procedure.labels.fresh(), Vec::new());
         for (test, (_, body)) in tests.into_iter().zip(&choice.arms) {
             let (written, mut body) = self.apart(|this| write(this, body));
             body.push(written.map(|()| Stmt::Leave(done))?);
@@ -197,13 +202,17 @@ impl Compiler<'_, '_> {
         let (site, is_while, at, mut written) = (self.site(span), before.is_some(), self.at, Ok(()));
         // A `while` is tested at the end of each round, as `until` is, so that it may use them all.
         self.b.when(before.unwrap_or(true.into()), |b| {
-            b.repeat_at(site, times, ROUNDS, |b, done| {
+            let round = |b: &mut Builder, done: Label| {
                 let mut round = Compiler { b, at: &Setting { way_out: Some((done, None)), ..at.clone() } };
                 written = round.statements(body);
                 if let Some(condition) = after.map(|term| round.test(term)) {
                     b.leave_if(if is_while { condition.not() } else { condition }, done);
                 }
-            });
+            };
+            match times {
+                Some(times) => b.repeat_counting(site, times, ROUNDS, round),
+                None => b.repeat_until_left(site, limits::LOOP_ROUNDS, round),
+            }
         });
         written
     }

@@ -9,6 +9,7 @@ mod compile_expression;
 mod compile_formula;
 mod compile_function;
 mod compile_name;
+mod compile_real;
 mod compile_script;
 mod compiler;
 mod declare;
@@ -27,6 +28,7 @@ mod syntax_question;
 mod tokens;
 
 pub use code::Code;
+pub(super) use compile_formula::Measured;
 pub use script::Script;
 pub(super) use syntax::Read;
 pub use syntax::{Formula, Function};

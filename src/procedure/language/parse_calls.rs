@@ -2,10 +2,10 @@
 
 use winnow::combinator::{alt, peek};
 
-use super::parse_dice::{fudge, group, only_roll};
+use super::parse_dice::{group, one_fudge_die, only_roll};
 use super::parse_expression::{Comparison, comparison, expression, sum};
 use super::parse_modifiers::faces;
-use super::syntax::{Cell, Form, Name, Read, Roll, Source, Span, Term};
+use super::syntax::{Cell, Form, Name, Read, Roll, Rounding, Source, Span, Term};
 use super::tokens::{
     Input, Parsed, Wanted, adjoining, end, expected, is_letter, keyword, mistake, name, require, rest, start, symbol,
     take, typed, wanting,
@@ -25,7 +25,9 @@ pub fn call(input: &mut Input, function: Name) -> Parsed<Form> {
         "lowest" => Form::Read(Box::new(source(input)?), Box::new(Read::Lowest)),
         "abs" => Form::Abs(Box::new(expression(input)?)),
         "min" | "max" => extreme(input, &function)?,
-        "floor" | "ceil" | "round" => rounded(expression(input)?, &function.text)?,
+        "floor" => rounded(input, Rounding::Down, &function)?,
+        "ceil" => rounded(input, Rounding::Up, &function)?,
+        "round" => rounded(input, Rounding::Nearest, &function)?,
         "pool" => {
             return mistake(
                 function.span,
@@ -86,30 +88,14 @@ fn extreme(input: &mut Input, function: &Name) -> Parsed<Form> {
     Ok(arguments.into_iter().reduce(|a, b| Term::binary(op, a, b)).map_or(Form::Number(0), |term| term.form))
 }
 
-/// `floor`, `ceil` or `round` of one division.
-fn rounded(term: Term, function: &str) -> Parsed<Form> {
-    fn divides(term: &Term) -> bool {
-        matches!(&term.form, Form::Binary(op, pair) if *op == Op::Div || pair.iter().any(divides))
+/// The inside of `floor`, `ceil` or `round`. Outside a mean, that may divide only once.
+fn rounded(input: &mut Input, rounding: Rounding, function: &Name) -> Parsed<Form> {
+    let term = expression(input)?;
+    if !input.state.is_in_mean && term.divides_early() {
+        let remedy = format!("make it one division: `{}((a + b) / 2)`", function.text);
+        return mistake(term.span, "each division here would round down before the whole is rounded", remedy);
     }
-    let (span, number) = (term.span.clone(), |value| Term::number(value, &term.span));
-    let (above, below) = match &term.form {
-        _ if !divides(&term) => return Ok(term.form),
-        Form::Binary(Op::Div, pair) if !pair.iter().any(divides) && !pair[1].rolls() => {
-            (pair[0].clone(), pair[1].clone())
-        }
-        _ => {
-            let remedy = format!("make it one division, with no dice below the line: `{function}((a + b) / 2)`");
-            return mistake(span, "each division here would round down before the whole is rounded", remedy);
-        }
-    };
-    let (negated, twice) =
-        (|term| Term::binary(Op::Sub, number(0), term), |term| Term::binary(Op::Mul, term, number(2)));
-    Ok(match function {
-        "floor" => Term::binary(Op::Div, above, below),
-        "ceil" => negated(Term::binary(Op::Div, negated(above), below)),
-        _ => Term::binary(Op::Div, Term::binary(Op::Add, twice(above), below.clone()), twice(below)),
-    }
-    .form)
+    Ok(Form::Rounded { how: rounding, inner: Box::new(term), is_real: input.state.is_in_mean })
 }
 
 /// `4d6`, `2d6, d8`, `2d6 + d8` or `{d8, d6}`.
@@ -128,7 +114,7 @@ pub fn rolls(input: &mut Input) -> Parsed<Vec<Roll>> {
                         "write dice such as `4d6`, or `2d6, d8`; of numbers, take `min` or `max`",
                     );
                 }
-                rolls.push(Roll { dice: fudge(Term::number(1, &(at..at))), label: None, span: at..end(input) });
+                rolls.push(one_fudge_die(at..end(input)));
             }
         }
     }

@@ -7,7 +7,7 @@ use winnow::token::{one_of, take_till};
 
 use super::parse_expression::{expression, signed, tight_number};
 use super::parse_modifiers::{modifiers, number};
-use super::syntax::{Form, Group, Roll, Term};
+use super::syntax::{Form, Group, Roll, Span, Term};
 use super::tokens::{
     Input, Parsed, adjoining, count_statement, end, expected, is_letter, mistake, require, rest, rest_of_line, start,
     symbol, take, typed,
@@ -15,8 +15,13 @@ use super::tokens::{
 use crate::dice::{Dice, DiceError, Keep, Modifier};
 use crate::limits;
 
-pub fn fudge(count: Term) -> Dice<Term> {
+fn fudge(count: Term) -> Dice<Term> {
     Dice { faces: Some([-1, 0, 1].into()), ..Dice::plain(count.clone(), Term::number(3, &count.span)) }
+}
+
+/// `dF` with no count before it.
+pub fn one_fudge_die(span: Span) -> Roll {
+    Roll { dice: fudge(Term::number(1, &span)), label: None, if_ranked: None, span }
 }
 
 /// Dice whose count, if they have one, has just been read. Consumes nothing if no dice follow.
@@ -30,11 +35,11 @@ pub fn roll(input: &mut Input, count: Option<&Term>) -> Parsed<Option<Roll>> {
     };
     count_statement(input, at)?;
     let first = count.map_or(at, |count| count.span.start);
-    modifiers(input, &mut dice, first)?;
+    let if_ranked = modifiers(input, &mut dice, first)?;
     let span = first..end(input);
     let is_labelled = rest_of_line(input).starts_with('[');
     let label = is_labelled.then(|| take(input, delimited('[', take_till(1.., [']', '\n']), ']'))).flatten();
-    Ok(Some(Roll { dice, label: label.map(|label: &str| label.trim().to_owned()), span }))
+    Ok(Some(Roll { dice, label: label.map(|label: &str| label.trim().to_owned()), if_ranked, span }))
 }
 
 fn plain_dice(input: &mut Input, given: Option<&Term>) -> Parsed<Option<Dice<Term>>> {

@@ -103,6 +103,7 @@ fn negation(input: &mut Input) -> Parsed<Term> {
         let remedy = rewrites.unwrap_or("join two with `and`: `1 < x and x < 5`".into());
         return mistake(at..end(input), "comparisons can't be chained", remedy);
     }
+    refuse_rounding_that_matters(input, &left, how, &right)?;
     let term = match how {
         Comparison::AtLeast => Term::binary(Op::AtMost, right, left),
         Comparison::Above => Term::binary(Op::Less, right, left),
@@ -115,6 +116,31 @@ fn negation(input: &mut Input) -> Parsed<Term> {
         Some(rewrites) => Term { span: term.span.clone(), form: Form::DiceCompared(Box::new(term), rewrites) },
         None => term,
     })
+}
+
+/// 3 over 2 is more than 1, but not once it is rounded down. Whether it is at least 1 comes out the same either way.
+fn refuse_rounding_that_matters(input: &Input, left: &Term, how: Comparison, right: &Term) -> Parsed<()> {
+    let quotient = match how {
+        Comparison::Above | Comparison::AtMost => left,
+        Comparison::Below | Comparison::AtLeast => right,
+        Comparison::Equal | Comparison::Unequal => return Ok(()),
+    };
+    if !quotient.is_bare_quotient() {
+        return Ok(());
+    }
+    let before = typed(input, &(left.span.start..quotient.span.start));
+    let inside = typed(input, &quotient.span);
+    let after = typed(input, &(quotient.span.end..right.span.end));
+    let remedy = if quotient.divides_early() && !input.state.is_in_mean {
+        format!(
+            "to round down at each division, set a variable to `{inside}` and compare that; or multiply both sides out"
+        )
+    } else {
+        format!(
+            "write `{before}floor({inside}){after}` to round it down, or `{before}ceil({inside}){after}` to compare it in full"
+        )
+    };
+    mistake(left.span.start..right.span.end, "this could compare the quotient in full, or rounded down", remedy)
 }
 
 /// Whether a term is more than one die, with nothing to say how they are read.

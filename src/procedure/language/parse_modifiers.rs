@@ -4,9 +4,9 @@ use winnow::ascii::Caseless;
 
 use super::hints;
 use super::parse_expression::{Comparison, tight_comparison, tight_number};
-use super::syntax::{Span, Term};
+use super::syntax::{Span, Term, UNSAID_ADDITIONS};
 use super::tokens::{Input, Parsed, Wanted, adjoining, end, expected, is_letter, mistake, rest, rest_of_line, typed};
-use crate::dice::{Dice, Explosion, Faces, Hits, Keep, Modifier};
+use crate::dice::{Added, Dice, Explosion, Faces, Hits, Keep, Modifier};
 use crate::limits;
 use crate::procedure::Op;
 
@@ -16,7 +16,7 @@ const MODIFIERS: &str = "after the sides come such as `!`, `kh3`, `dl1`, `ro1`, 
 enum Mark {
     Explode {
         once: bool,
-        compounds: bool,
+        added: Added,
         penetrates: bool,
     },
     Keep {
@@ -33,17 +33,20 @@ enum Mark {
     Sort,
 }
 
-const EXPLODE: Mark = Mark::Explode { once: false, compounds: false, penetrates: false };
-const EXPLODE_ONCE: Mark = Mark::Explode { once: true, compounds: false, penetrates: false };
+const EXPLODE: Mark = Mark::Explode { once: false, added: Added::Unsaid, penetrates: false };
+const EXPLODE_ONCE: Mark = Mark::Explode { once: true, added: Added::Unsaid, penetrates: false };
 const DROP_LOWEST: Mark = Mark::Keep { highest: false, drops: true };
 const DROP_HIGHEST: Mark = Mark::Keep { highest: true, drops: true };
 
 /// Each comes before any that it starts with.
-const MARKS: [(&str, Mark); 28] = [
-    ("!!p", Mark::Explode { once: false, compounds: true, penetrates: true }),
-    ("!!o", Mark::Explode { once: true, compounds: true, penetrates: false }),
-    ("!!", Mark::Explode { once: false, compounds: true, penetrates: false }),
-    ("!p", Mark::Explode { once: false, compounds: false, penetrates: true }),
+const MARKS: [(&str, Mark); 31] = [
+    ("!!p", Mark::Explode { once: false, added: Added::Compounded, penetrates: true }),
+    ("!!o", Mark::Explode { once: true, added: Added::Compounded, penetrates: false }),
+    ("!!", Mark::Explode { once: false, added: Added::Compounded, penetrates: false }),
+    ("!sp", Mark::Explode { once: false, added: Added::Separate, penetrates: true }),
+    ("!so", Mark::Explode { once: true, added: Added::Separate, penetrates: false }),
+    ("!s", Mark::Explode { once: false, added: Added::Separate, penetrates: false }),
+    ("!p", Mark::Explode { once: false, added: Added::Unsaid, penetrates: true }),
     ("!o", EXPLODE_ONCE),
     ("!", EXPLODE),
     ("xo", EXPLODE_ONCE),
@@ -70,8 +73,46 @@ const MARKS: [(&str, Mark); 28] = [
     ("s", Mark::Sort),
 ];
 
-/// Reads all the modifiers of dice that start at `first`.
-pub fn modifiers(input: &mut Input, dice: &mut Dice<Term>, first: usize) -> Parsed<()> {
+/// Reads all the modifiers of dice that start at `first`. If they explode without saying what the added throws are,
+/// gives the ways to say so.
+pub fn modifiers(input: &mut Input, dice: &mut Dice<Term>, first: usize) -> Parsed<Option<String>> {
+    let mut exploding_mark = None;
+    read_modifiers(input, dice, first, &mut exploding_mark)?;
+    let unsaid = dice.explosion().filter(|explosion| explosion.added == Added::Unsaid);
+    let Some((explosion, mark)) = unsaid.zip(exploding_mark) else { return Ok(None) };
+    let before = typed(input, &(first..mark.start));
+    let after = typed(input, &(mark.end..end(input)));
+    let kind = match explosion {
+        Explosion { once: true, .. } => "o",
+        Explosion { penetrates: true, .. } => "p",
+        _ => "",
+    };
+    let rewrites = format!(
+        "write `{before}!s{kind}{after}` for dice that stand alone, or `{before}!!{kind}{after}` to add them on"
+    );
+    let mut from_the_explosion = dice.modifiers.iter().skip_while(|modifier| !matches!(modifier, Modifier::Explode(_)));
+    if from_the_explosion.any(Modifier::keeps) {
+        return mistake(first..end(input), UNSAID_ADDITIONS, rewrites);
+    }
+    Ok(Some(rewrites))
+}
+
+/// The mark that comes next, which is consumed.
+fn next_mark(input: &mut Input) -> Option<(&'static str, Mark)> {
+    // In `d6!sa` and `d6!sd` the `s` sorts. In `4d6!sd1` it doesn't, since nothing could follow a sort in that way.
+    let line = rest_of_line(input).to_lowercase();
+    let drops = line.strip_prefix("!sd").is_some_and(|after| after.starts_with(|next| "lh(0123456789".contains(next)));
+    let sorts = line.starts_with("!sa") || line.starts_with("!sd") && !drops;
+    let mut marks = MARKS.into_iter().filter(|(name, _)| !(sorts && *name == "!s"));
+    marks.find(|(name, _)| adjoining(input, Caseless(*name)).is_some())
+}
+
+fn read_modifiers(
+    input: &mut Input,
+    dice: &mut Dice<Term>,
+    first: usize,
+    exploding_mark: &mut Option<Span>,
+) -> Parsed<()> {
     loop {
         let (at, line) = (end(input), rest(input));
         let letters = line.split(|letter: char| !letter.is_ascii_alphabetic()).next().unwrap_or_default();
@@ -81,7 +122,7 @@ pub fn modifiers(input: &mut Input, dice: &mut Dice<Term>, first: usize) -> Pars
         if line.starts_with("!=") && !line.starts_with("!==") && is_inequality(input, first)? {
             return Ok(());
         }
-        let Some(&(name, mark)) = MARKS.iter().find(|(name, _)| adjoining(input, Caseless(*name)).is_some()) else {
+        let Some((name, mark)) = next_mark(input) else {
             return if line.starts_with(is_letter) {
                 expected(input, "the end of the dice", MODIFIERS)
             } else {
@@ -92,12 +133,11 @@ pub fn modifiers(input: &mut Input, dice: &mut Dice<Term>, first: usize) -> Pars
             return mistake(at..end(input), "these dice have already been counted", "put `cs` last");
         }
         let modifier = match mark {
-            Mark::Explode { once, compounds, penetrates } => Modifier::Explode(Explosion {
-                on: exploding_faces(input, name, dice, first..at)?,
-                once,
-                compounds,
-                penetrates,
-            }),
+            Mark::Explode { once, added, penetrates } => {
+                *exploding_mark = Some(at..end(input));
+                let on = exploding_faces(input, name, dice, first..at)?;
+                Modifier::Explode(Explosion { on, once, added, penetrates })
+            }
             Mark::Keep { highest, drops } => {
                 Modifier::Keep(Keep { count: kept(input, name, dice, first..at)?, highest, drops })
             }
@@ -139,13 +179,17 @@ fn clash(earlier: &[Modifier<Term>], next: &Modifier<Term>) -> Option<&'static s
         keep > Some(at)
             || matches!(
                 earlier[at],
-                Modifier::Explode(Explosion { compounds: true, .. } | Explosion { penetrates: true, .. })
+                Modifier::Explode(Explosion { added: Added::Compounded, .. } | Explosion { penetrates: true, .. })
             )
     };
+    let stands_alone = |at: usize| matches!(earlier[at], Modifier::Explode(Explosion { added: Added::Separate, .. }));
     match next {
         Modifier::Explode(_) if explosion.is_some() => Some("these dice already have such a modifier"),
         Modifier::Keep(_) if keep.is_some() && !earlier[earlier.len() - 1].keeps() => {
             Some("dice are kept or dropped all at one point")
+        }
+        Modifier::Keep(_) if keep > explosion && explosion.is_some_and(stands_alone) => {
+            Some("among dice that stand alone, there can be one keep or one drop")
         }
         Modifier::Keep(_) => None,
         _ => explosion.is_some_and(is_summed).then_some("by now a die's throws are one value, which is no face"),

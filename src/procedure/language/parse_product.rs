@@ -5,7 +5,7 @@ use winnow::combinator::alt;
 
 use super::Code;
 use super::parse_expression::{signed, sum};
-use super::syntax::{Form, Span, Term};
+use super::syntax::{Form, Mistake, Span, Term};
 use super::tokens::{self, Input, Parsed, end, mistake, rest, rest_of_line, start, take, typed};
 use crate::procedure::Op;
 
@@ -26,9 +26,16 @@ pub fn product(input: &mut Input) -> Parsed<Term> {
             None => break comment,
         }
     };
-    refuse_lost_fractions(input, &factors)?;
-    let is_exact = factors.len() > 1 && factors.iter().any(|(_, factor)| matches!(factor.form, Form::Fraction(..)));
-    let term = if is_exact { rounded_once(factors)? } else { in_order(factors) };
+    let lost_fraction = lost_fraction(input, &factors);
+    let has_decimal = factors.len() > 1 && factors.iter().any(|(_, factor)| matches!(factor.form, Form::Fraction(..)));
+    let mut term = if has_decimal { rounded_once(factors)? } else { in_order(factors) };
+    match lost_fraction {
+        Some(lost) if input.state.is_in_mean => {
+            term = Term { span: term.span.clone(), form: Form::OnlyReal(Box::new(term), Box::new(lost)) };
+        }
+        Some(lost) => return mistake(lost.span, lost.message, lost.remedy),
+        None => {}
+    }
     Ok(match comment {
         Some((names, span)) => Term { span: term.span.clone(), form: Form::Commented(Box::new(term), names, span) },
         None => term,
@@ -40,28 +47,16 @@ fn in_order(factors: Vec<(Op, Term)>) -> Term {
     product.map_or(Term::number(1, &(0..0)), |(_, term)| term)
 }
 
-/// All that is multiplied, over all that divides.
 fn rounded_once(factors: Vec<(Op, Term)>) -> Parsed<Term> {
     let span = factors[0].1.span.start..factors[factors.len() - 1].1.span.end;
-    let (mut above, mut below) = (Vec::new(), Vec::new());
-    for (op, factor) in factors {
-        let (own, other) = if op == Op::Mul { (&mut above, &mut below) } else { (&mut below, &mut above) };
-        match factor.form {
-            _ if op == Op::Rem => {
-                return mistake(span, "a remainder can't be mixed with a decimal", "put the product in brackets");
-            }
-            Form::Fraction(numerator, denominator) => {
-                own.push((Op::Mul, Term::number(numerator, &factor.span)));
-                other.push((Op::Mul, Term::number(denominator, &factor.span)));
-            }
-            _ => own.push((Op::Mul, factor)),
-        }
+    if factors.iter().any(|(op, _)| *op == Op::Rem) {
+        return mistake(span, "a remainder can't be mixed with a decimal", "put the product in brackets");
     }
-    Ok(Term { span, ..Term::binary(Op::Div, in_order(above), in_order(below)) })
+    Ok(Term { form: Form::Product(factors), span })
 }
 
 /// `1/3 * price` would be 0 times the price, and `1/2d6` is 1 over two dice.
-fn refuse_lost_fractions(input: &Input, factors: &[(Op, Term)]) -> Parsed<()> {
+fn lost_fraction(input: &Input, factors: &[(Op, Term)]) -> Option<Mistake> {
     let lost = |a: &Term, b: &Term| a.literal().zip(b.literal()).filter(|&(a, b)| b > 0 && a % b != 0);
     let is_multiplied = factors[1..].iter().any(|(op, _)| *op == Op::Mul);
     let in_brackets = factors.iter().find_map(|(_, factor)| match &factor.form {
@@ -70,19 +65,22 @@ fn refuse_lost_fractions(input: &Input, factors: &[(Op, Term)]) -> Parsed<()> {
     });
     let leading = match factors {
         [(_, a), (Op::Div, b), ..] if a.literal() == Some(1) && matches!(b.form, Form::Dice(_)) => {
-            return mistake(
-                a.span.start..b.span.end,
-                "this is 1 divided by the dice",
-                "for half a die, write `d6 / 2` or `ceil(d6 / 2)`",
-            );
+            return Some(Mistake {
+                span: a.span.start..b.span.end,
+                message: "this is 1 divided by the dice".into(),
+                remedy: "for half a die, write `d6 / 2` or `ceil(d6 / 2)`".into(),
+            });
         }
         [(_, a), (Op::Div, b), ..] if is_multiplied => lost(a, b).map(|fraction| (fraction, a.span.start..b.span.end)),
         _ => None,
     };
-    let Some(((above, below), span)) = leading.or(in_brackets) else { return Ok(()) };
-    let (fraction, whole) = (typed(input, &span), Op::Div.wrapping(above, below));
-    let remedy = format!("multiply first, as in `x * {above} / {below}`; or write `{whole}` if that is meant");
-    mistake(span, format!("`{fraction}` would round down to {whole} before it is used"), remedy)
+    let ((above, below), span) = leading.or(in_brackets)?;
+    let whole = Op::Div.wrapping(above, below);
+    Some(Mistake {
+        message: format!("`{}` would round down to {whole} before it is used", typed(input, &span)),
+        remedy: format!("multiply first, as in `x * {above} / {below}`; or write `{whole}` if that is meant"),
+        span,
+    })
 }
 
 /// If `//` comes next on this line with nothing but a divisor after it, the names in that and its place.

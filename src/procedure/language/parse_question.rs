@@ -50,19 +50,11 @@ fn decimal(input: &mut Input) -> Parsed<f64> {
     number.verify(|number: &f64| number.is_finite()).parse_next(input)
 }
 
-/// Two numbers are worked out at once.
-fn combined(how: Arithmetic, a: Combination, b: Combination) -> Combination {
-    match (&a, &b) {
-        (Combination::Number(a), Combination::Number(b)) => Combination::Number(how.apply(*a, *b)),
-        _ => Combination::Of(how, Box::new([a, b])),
-    }
-}
-
 fn sum(input: &mut Input, parts: &mut Vec<Part>) -> Parsed<Combination> {
     let mut whole = product(input, parts)?;
     while let Some(op) = take(input, additive) {
         let how = if op == Op::Add { Arithmetic::Add } else { Arithmetic::Subtract };
-        whole = combined(how, whole, product(input, parts)?);
+        whole = Combination::of(how, whole, product(input, parts)?);
     }
     Ok(whole)
 }
@@ -76,7 +68,7 @@ fn product(input: &mut Input, parts: &mut Vec<Part>) -> Parsed<Combination> {
         if how == Arithmetic::Divide && next == Combination::Number(0.0) {
             return mistake(at..end(input), "division by zero", "divide by another number");
         }
-        whole = combined(how, whole, next);
+        whole = Combination::of(how, whole, next);
     }
     Ok(whole)
 }
@@ -88,7 +80,7 @@ fn factor(input: &mut Input, parts: &mut Vec<Part>) -> Parsed<Combination> {
     }
     if let Some(op) = take(input, additive) {
         let sign = Combination::Number(if op == Op::Add { 1.0 } else { -1.0 });
-        return Ok(combined(Arithmetic::Multiply, sign, deeper(input, LEVEL, |input| factor(input, parts))?));
+        return Ok(Combination::of(Arithmetic::Multiply, sign, deeper(input, LEVEL, |input| factor(input, parts))?));
     }
     if symbol(input, "(") {
         let inner = deeper(input, LEVEL, |input| sum(input, parts))?;
@@ -115,7 +107,9 @@ fn part(input: &mut Input) -> Parsed<Part> {
         return expected(input, "a question", QUESTIONS);
     };
     require(input, "(")?;
+    input.state.is_in_mean = statistic == Statistic::Mean;
     let value = expression(input)?;
+    input.state.is_in_mean = false;
     let given = keyword(input, "given").then(|| expression(input)).transpose()?;
     require(input, ")").map(|()| Part { statistic, value, given })
 }
@@ -137,7 +131,7 @@ fn claim(input: &mut Input, code: &Code) -> Parsed<Claim> {
             Combination::Number(amount) => possible(amount, is_chance, at..end(input))?,
             other => {
                 text = format!("{text} against {}", &code.text()[at..end(input)]);
-                combination = combined(Arithmetic::Against, combination, other);
+                combination = Combination::of(Arithmetic::Against, combination, other);
                 0.0
             }
         };

@@ -32,6 +32,16 @@ pub(super) enum Form {
     /// `outcome.NAME`.
     Outcome(String),
     Binary(Op, Box<[Term; 2]>),
+    /// What is multiplied and divided by, with a decimal among it. It is rounded once, at the end.
+    Product(Vec<(Op, Term)>),
+    /// `floor(…)`, `ceil(…)` or `round(…)`, of real arithmetic or else of one division of whole numbers.
+    Rounded {
+        how: Rounding,
+        inner: Box<Term>,
+        is_real: bool,
+    },
+    /// A term that is this mistake unless its arithmetic is real.
+    OnlyReal(Box<Term>, Box<Mistake>),
     And(Box<[Term; 2]>),
     Or(Box<[Term; 2]>),
     Not(Box<Term>),
@@ -49,10 +59,31 @@ pub(super) enum Form {
     Commented(Box<Term>, Vec<String>, Span),
 }
 
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Rounding {
+    Down,
+    Up,
+    /// Halves go up.
+    Nearest,
+}
+
+/// Why some text can't stand, and what to do about it.
+#[derive(Debug, Clone, Default)]
+pub struct Mistake {
+    pub span: Span,
+    pub message: String,
+    pub remedy: String,
+}
+
+pub(super) const UNSAID_ADDITIONS: &str =
+    "a die that an explosion adds could stand alone here, or be added to its parent";
+
 #[derive(Debug, Clone)]
 pub(super) struct Roll {
     pub dice: Dice<Term>,
     pub label: Option<String>,
+    /// If it explodes without saying what the added throws are, the ways to say so, which ranking its dice needs.
+    pub if_ranked: Option<String>,
     /// Of the notation alone.
     pub span: Span,
 }
@@ -188,6 +219,30 @@ impl Term {
         }
     }
 
+    /// Whether it is a quotient, or a product with a decimal, that nothing says how to round.
+    pub fn is_bare_quotient(&self) -> bool {
+        match &self.form {
+            Form::Binary(Op::Div, pair) => match (pair[0].literal(), pair[1].literal()) {
+                (Some(above), Some(below)) => Op::Rem.wrapping(above, below) != 0,
+                (_, below) => below != Some(1),
+            },
+            Form::Product(_) => true,
+            Form::OnlyReal(inner, _) | Form::Commented(inner, ..) => inner.is_bare_quotient(),
+            _ => false,
+        }
+    }
+
+    /// Whether any of its operands is a quotient, which whole-number arithmetic would round down first.
+    pub fn divides_early(&self) -> bool {
+        let divides =
+            |part: &Term| matches!(part.form, Form::Binary(Op::Div, _) | Form::Product(_)) || part.divides_early();
+        match &self.form {
+            Form::Binary(_, pair) => pair.iter().any(divides),
+            Form::Product(factors) => factors.iter().any(|(_, factor)| divides(factor)),
+            _ => false,
+        }
+    }
+
     /// Whether working it out twice might give two answers.
     pub fn rolls(&self) -> bool {
         match &self.form {
@@ -196,7 +251,9 @@ impl Term {
             Form::Binary(_, pair) | Form::And(pair) | Form::Or(pair) => pair.iter().any(Term::rolls),
             Form::If(parts) => parts.iter().any(Term::rolls),
             Form::Cell(cell) => cell.row.rolls(),
+            Form::Product(factors) => factors.iter().any(|(_, factor)| factor.rolls()),
             Form::Not(term) | Form::Abs(term) | Form::DiceCompared(term, _) | Form::Commented(term, ..) => term.rolls(),
+            Form::Rounded { inner: term, .. } | Form::OnlyReal(term, _) => term.rolls(),
             Form::Number(_) | Form::Fraction(..) | Form::Word(_) | Form::Name(_) | Form::Outcome(_) => false,
         }
     }

@@ -14,6 +14,8 @@ pub enum Statistic {
     Chance,
     /// Its average.
     Mean,
+    /// The average of one number over another, which is what `mean(cost / items)` compiles to.
+    MeanOfQuotient,
     /// The least value that at least this share of trials don't exceed.
     Percentile(f64),
 }
@@ -88,6 +90,54 @@ impl Arithmetic {
     }
 }
 
+impl Combination {
+    /// Two numbers are worked out at once.
+    pub fn of(how: Arithmetic, first: Self, second: Self) -> Self {
+        match (&first, &second) {
+            (Self::Number(first), Self::Number(second)) => Self::Number(how.apply(*first, *second)),
+            _ => Self::Of(how, Box::new([first, second])),
+        }
+    }
+
+    /// The same, with each part replaced by the one of these at its position.
+    pub(super) fn with_parts(&self, parts: &[Self]) -> Self {
+        match self {
+            Self::Part(index) => parts[*index].clone(),
+            Self::Number(_) => self.clone(),
+            Self::Of(how, pair) => Self::Of(*how, Box::new(pair.each_ref().map(|side| side.with_parts(parts)))),
+        }
+    }
+
+    /// What is above the line and what is below it, which is the number 1 unless a question divides.
+    pub fn as_fraction(&self) -> [Self; 2] {
+        let one = Self::Number(1.0);
+        let Self::Of(how @ (Arithmetic::Multiply | Arithmetic::Divide), pair) = self else {
+            return [self.clone(), one];
+        };
+        let [first_top, first_bottom] = pair[0].as_fraction();
+        let [mut second_top, mut second_bottom] = pair[1].as_fraction();
+        if *how == Arithmetic::Divide {
+            std::mem::swap(&mut second_top, &mut second_bottom);
+        }
+        let top = Self::of(Arithmetic::Multiply, first_top, second_top);
+        match Self::of(Arithmetic::Multiply, first_bottom, second_bottom) {
+            number @ Self::Number(_) => [Self::of(Arithmetic::Divide, top, number), one],
+            bottom => [top, bottom],
+        }
+    }
+
+    /// Whether it only adds up multiples of its parts.
+    fn is_a_sum(&self) -> bool {
+        let Self::Of(how, pair) = self else { return true };
+        match (how, &pair[0], &pair[1]) {
+            (Arithmetic::Add | Arithmetic::Subtract, first, second) => first.is_a_sum() && second.is_a_sum(),
+            (Arithmetic::Multiply, Self::Number(_), other) => other.is_a_sum(),
+            (Arithmetic::Multiply | Arithmetic::Divide, other, Self::Number(_)) => other.is_a_sum(),
+            _ => false,
+        }
+    }
+}
+
 impl Asked {
     pub fn text(&self) -> &str {
         &self.text
@@ -102,13 +152,13 @@ impl Asked {
     }
 
     pub fn is_a_chance(&self) -> bool {
-        self.is_a_plain_mean() && self.parts[0].statistic == Statistic::Chance
+        self.combination == Combination::Part(0) && self.parts[0].statistic == Statistic::Chance
     }
 
-    /// Whether it is one chance or one mean, over all trials.
-    pub fn is_a_plain_mean(&self) -> bool {
+    /// Whether best play can aim at it: it is a sum of chances and means over all trials, or one such sum over another.
+    pub fn can_be_an_aim(&self) -> bool {
         let is_plain = |part: &Part| part.given.is_none() && !matches!(part.statistic, Statistic::Percentile(_));
-        self.combination == Combination::Part(0) && self.parts.iter().all(is_plain)
+        self.parts.iter().all(is_plain) && self.combination.as_fraction().iter().all(Combination::is_a_sum)
     }
 
     /// The same question, from someone who wants its answer to move this way.

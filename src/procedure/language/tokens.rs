@@ -11,7 +11,7 @@ use winnow::{LocatingSlice, Parser, Stateful};
 
 use super::Code;
 use super::hints;
-use super::syntax::{Function, Mentions, Name, Span};
+use super::syntax::{Function, Mentions, Mistake, Name, Span};
 use crate::limits;
 use crate::problem::Result;
 use crate::words::{canonical, grouped};
@@ -45,17 +45,12 @@ pub struct State {
     pub functions: Vec<Arc<Function>>,
     pub wanted: Wanted,
     pub is_in_function: bool,
+    /// Whether it is inside `mean( )`, where arithmetic is real.
+    pub is_in_mean: bool,
 }
 
 pub type Input<'a> = Stateful<LocatingSlice<&'a str>, State>;
 pub type Parsed<T> = winnow::ModalResult<T, Mistake>;
-
-#[derive(Debug, Default)]
-pub struct Mistake {
-    span: Span,
-    message: String,
-    remedy: String,
-}
 
 impl ParserError<Input<'_>> for Mistake {
     type Inner = Self;
@@ -81,6 +76,7 @@ pub fn input(code: &Code) -> Input<'_> {
         functions,
         wanted,
         is_in_function: false,
+        is_in_mean: false,
     };
     Input { input: LocatingSlice::new(code.text()), state }
 }

@@ -2,7 +2,7 @@
 
 use super::simplify_expression::Ranges;
 use super::{Faults, Program, Range};
-use crate::procedure::{Expr, Label, Op, Operand, Stmt, Var, walk};
+use crate::procedure::{Expr, Label, Measure, Op, Operand, Stmt, Var, walk};
 
 struct Told {
     /// For each variable, the values outside which it might as well be the nearest one inside. None if it is never read.
@@ -71,7 +71,7 @@ impl Program {
         let program =
             Self { body: without_idle_exits(&self.body, Some(self.exit)), ..self.clone() }.pruned(Faults::Kept);
         let mut told = Told { apart: vec![None; program.variables], anywhere: program.ranges_anywhere() };
-        program.measures.iter().for_each(|measure| told.read(&measure.value, Range::ANY));
+        program.measures.iter().flat_map(Measure::expressions).for_each(|expr| told.read(expr, Range::ANY));
         let mut known = Vec::new();
         while known != told.apart {
             known = told.apart.clone();
@@ -83,7 +83,7 @@ impl Program {
                     let sights = if let Stmt::Choose(choice) = stmt { &choice.sights[..] } else { &[] };
                     let targets: Vec<Expr> = stmt.targets().iter().map(|&var| var.into()).collect();
                     let exprs =
-                        stmt.expressions().iter().chain(sights.iter().map(|sight| &sight.value)).chain(&targets);
+                        stmt.expressions().into_iter().chain(sights.iter().map(|sight| &sight.value)).chain(&targets);
                     exprs.for_each(|expr| told.read(expr, Range::ANY));
                 }
             });

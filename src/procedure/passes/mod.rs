@@ -13,7 +13,7 @@ pub use liveness::{Faults, Liveness, VarSet};
 pub use range::Range;
 pub use simplify::KnownRanges;
 
-use super::{Label, Measure, Procedure, Stmt};
+use super::{Label, Labels, Measure, Procedure, Stmt};
 
 /// What an engine runs: statements, and what to measure when they end.
 #[derive(Debug, Clone)]
@@ -25,8 +25,24 @@ pub struct Program {
     /// How many variables there are. All start at 0, but for so many `unknown` ones at the end.
     pub variables: usize,
     pub unknown: usize,
+    pub labels: Labels,
     /// Engines fold only a program that has been optimised.
     pub is_optimised: bool,
+}
+
+impl Procedure {
+    /// A program of statements that use this procedure's variables and labels.
+    pub(super) fn program_of(&self, body: Vec<Stmt>, measures: Vec<Measure>) -> Program {
+        Program {
+            body,
+            exit: self.exit,
+            measures,
+            variables: self.variables.len(),
+            unknown: 0,
+            labels: self.labels,
+            is_optimised: false,
+        }
+    }
 }
 
 impl Program {
@@ -39,15 +55,12 @@ impl Program {
             };
             body.iter().map(made).collect()
         }
-        let (body, exit) = (decided(&procedure.body), procedure.exit);
-        Self {
-            body,
-            exit,
-            measures: measures.to_vec(),
-            variables: procedure.variables.len(),
-            unknown: 0,
-            is_optimised: false,
-        }
+        procedure.program_of(decided(&procedure.body), measures.to_vec())
+    }
+
+    /// The same with so many more variables, of whose values nothing is assumed.
+    pub(super) fn with_unknowns(self, count: usize) -> Self {
+        Self { variables: self.variables + count, unknown: count, ..self }
     }
 
     /// The variables that these measures read.

@@ -28,6 +28,11 @@ impl KnownRanges<'_> {
         self.before.get(&address(stmt)).map_or(Range::ANY, |ranges| ranges.0[var.index()])
     }
 
+    /// What an expression can come to just before a statement.
+    pub fn of(&self, stmt: &Stmt, expr: &Expr) -> Range {
+        self.before.get(&address(stmt)).map_or(Range::ANY, |ranges| ranges.simplify(expr).1)
+    }
+
     /// What a statement can set a variable to; none if it is never reached.
     pub fn given_by(&self, stmt: &Stmt, var: Var) -> Option<Range> {
         self.given.get(&(address(stmt), var)).copied()
@@ -65,8 +70,23 @@ impl Program {
         Ranges(start)
     }
 
+    /// What an expression can come to when a trial ends.
+    pub fn range_at_the_end(&self, expr: &Expr) -> Range {
+        let (_, end) = Simplifier::default().program(self);
+        end.map_or(Range::ANY, |end| end.simplify(expr).1)
+    }
+
     pub fn known_ranges(&self) -> KnownRanges<'_> {
-        let mut simplifier = Simplifier { recorded: Some(KnownRanges::default()), ..Simplifier::default() };
+        self.recording(None)
+    }
+
+    /// The same, which also has the ranges before each statement that sets this variable.
+    pub fn known_ranges_of_setting(&self, var: Var) -> KnownRanges<'_> {
+        self.recording(Some(var))
+    }
+
+    fn recording(&self, watched: Option<Var>) -> KnownRanges<'_> {
+        let mut simplifier = Simplifier { recorded: Some(KnownRanges::default()), watched, ..Simplifier::default() };
         simplifier.program(self);
         simplifier.recorded.unwrap_or_default()
     }
@@ -84,6 +104,8 @@ struct Simplifier {
     /// Whether to keep a statement that sets a variable to what it already is, since it is then dead before that.
     keeps_resets: bool,
     recorded: Option<KnownRanges<'static>>,
+    /// A variable whose every setting is recorded.
+    watched: Option<Var>,
 }
 
 impl Simplifier {
@@ -104,7 +126,7 @@ impl Simplifier {
         for stmt in body {
             let Some(before) = ranges else { break };
             if let Some(recorded) = &mut self.recorded
-                && stmt.draws()
+                && (stmt.draws() || self.watched.is_some_and(|var| stmt.targets().contains(&var)))
             {
                 recorded.before.insert(address(stmt), before.clone());
             }
@@ -129,7 +151,7 @@ impl Simplifier {
             Stmt::Draw(draw) => self.draw(draw, &mut ranges, out),
             Stmt::Choose(choice) => {
                 let mut choice = choice.clone();
-                let [low, high, _] = choice.terms.each_mut().map(|term| {
+                let [low, high, _] = [&mut choice.lowest, &mut choice.highest, &mut choice.wanted].map(|term| {
                     let range;
                     (*term, range) = ranges.simplify(term);
                     range
@@ -201,7 +223,9 @@ impl Simplifier {
             self.grow(*var, None);
             ranges.0[var.index()] = match &draw.chance {
                 Chance::Roll(Roll { dice, parts, .. }) => Range::of_roll(&dice.map(|&at| known[at]), parts[column]),
-                Chance::Tables(tables) => Range::spanning(tables.iter().flat_map(|table| table.column(column))),
+                Chance::Tables(tables) => {
+                    Range::spanning(tables.iter().flat_map(|table| table.column(column)).copied())
+                }
                 Chance::Folded(_) => Range::ANY,
             };
         }

@@ -1,19 +1,16 @@
 //! Moves the code that only leaves a loop to after the loop, where it is worked out once and not in every round.
 
 use super::Program;
-use crate::procedure::{Label, Stmt};
-
-/// Labels from here up belong to this pass.
-const FIRST_LABEL: u32 = 1 << 29;
+use crate::procedure::{Label, Labels, Stmt};
 
 impl Program {
     pub(super) fn with_exits_sunk(mut self) -> Self {
-        sink_loops(&mut self.body, &mut { FIRST_LABEL });
+        sink_loops(&mut self.body, &mut self.labels);
         self
     }
 }
 
-fn sink_loops(body: &mut [Stmt], labels: &mut u32) {
+fn sink_loops(body: &mut [Stmt], labels: &mut Labels) {
     for stmt in body {
         stmt.bodies_mut().into_iter().for_each(|inner| sink_loops(inner, labels));
         let Stmt::Loop(repeat) = stmt else { continue };
@@ -23,7 +20,7 @@ fn sink_loops(body: &mut [Stmt], labels: &mut u32) {
             continue;
         }
         // Each branch follows a block that holds the loop, and a loop that runs out of rounds goes past them all.
-        let past = fresh(labels);
+        let past = labels.fresh();
         let mut inner = vec![std::mem::replace(stmt, Stmt::Leave(past)), Stmt::Leave(past)];
         for (label, branch) in sunk {
             inner = std::iter::once(Stmt::Block(label, inner)).chain(branch).collect();
@@ -32,14 +29,9 @@ fn sink_loops(body: &mut [Stmt], labels: &mut u32) {
     }
 }
 
-fn fresh(labels: &mut u32) -> Label {
-    *labels += 1;
-    Label(*labels)
-}
-
 /// Replaces each branch that always leaves the loop, and does something first, with a jump. `inside` holds the
 /// blocks that lie within the loop.
-fn take_exits(body: &mut [Stmt], inside: &mut Vec<Label>, sunk: &mut Vec<(Label, Vec<Stmt>)>, labels: &mut u32) {
+fn take_exits(body: &mut [Stmt], inside: &mut Vec<Label>, sunk: &mut Vec<(Label, Vec<Stmt>)>, labels: &mut Labels) {
     /// Each one nests the loop a level deeper.
     const MOST: usize = 8;
     for stmt in body.iter_mut().filter(|stmt| !matches!(stmt, Stmt::Loop(_))) {
@@ -51,7 +43,7 @@ fn take_exits(body: &mut [Stmt], inside: &mut Vec<Label>, sunk: &mut Vec<(Label,
             let stays = |stmt: &Stmt| stmt.holds(&|stmt| matches!(stmt, Stmt::Leave(label) if inside.contains(label)));
             let is_exit = never_ends(inner) && !matches!(inner[..], [Stmt::Leave(_)]) && !inner.iter().any(stays);
             if is_branch && is_exit && sunk.len() < MOST {
-                let label = fresh(labels);
+                let label = labels.fresh();
                 sunk.push((label, std::mem::replace(inner, vec![Stmt::Leave(label)])));
             } else {
                 take_exits(inner, inside, sunk, labels);

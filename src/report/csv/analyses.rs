@@ -6,7 +6,6 @@ use super::sheet::{Field, Sheet, figure, word};
 use crate::analysis::plan::Plan;
 use crate::analysis::{Answer, Balance, Basis, Difference, Pricing, Sensitivity, Solution};
 use crate::games::Value;
-use crate::report::view::plan::sight_name;
 
 fn answer(answer: Option<&Answer>) -> impl Iterator<Item = Field> + use<> {
     let question = answer.map_or("", |answer| &answer.question).into();
@@ -119,14 +118,14 @@ pub fn balance(all: &[Balance]) -> String {
 /// The full table of best play: a row for each situation that it comes to.
 pub fn plans(all: &[Plan]) -> String {
     let sights = all.iter().flat_map(|plan| &plan.decisions).flat_map(|choices| &choices.shown);
-    let names: IndexSet<&str> = sights.map(sight_name).collect();
+    let names: IndexSet<&str> = sights.map(|sight| sight.name()).collect();
     let columns: Vec<&str> =
         ["occasion", "decision", "choice", "visits", "gain"].into_iter().chain(names.iter().copied()).collect();
     let mut sheet = Sheet::new(all.iter().map(|plan| &plan.label), &columns);
     for plan in all {
         sheet.start(&plan.title, &plan.attempt, &plan.label, Some(Basis::Exact));
         for choices in &plan.decisions {
-            let at = |name: &&str| choices.shown.iter().position(|sight| sight_name(sight) == *name);
+            let at = |name: &&str| choices.shown.iter().position(|sight| sight.name() == *name);
             let positions: Vec<Option<usize>> = names.iter().map(at).collect();
             for met in &choices.table {
                 let what = [choices.point.occasion.as_str().into(), (&*choices.point.decision.name).into()];

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Answered, Head, document};
 use crate::analysis::plan::{Choices, Plan, Way};
-use crate::report::view::plan::{rule, sight_name};
+use crate::report::view::plan::rule;
 
 #[derive(Serialize)]
 struct Plans<'a> {
@@ -56,7 +56,7 @@ fn decided(choices: &Choices) -> Decided<'_> {
         decision: &choices.point.decision.name,
         occasion: &choices.point.occasion,
         rules: choices.rules.iter().map(|each| rule(choices, each)).collect(),
-        columns: choices.shown.iter().map(sight_name).collect(),
+        columns: choices.shown.iter().map(|sight| sight.name()).collect(),
         table: choices
             .table
             .iter()

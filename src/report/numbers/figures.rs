@@ -166,7 +166,7 @@ pub fn answer(answer: &Answer) -> String {
     match (answer.estimate(), answer.statistic()) {
         (None, _) => "undefined".into(),
         (Some(estimate), Statistic::Chance) => percent(estimate),
-        (Some(estimate), Statistic::Mean) => amount(estimate),
+        (Some(estimate), Statistic::Mean | Statistic::MeanOfQuotient) => amount(estimate),
         (Some(estimate), Statistic::Percentile(_)) => percentile(estimate),
     }
 }

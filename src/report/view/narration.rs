@@ -168,7 +168,7 @@ fn lines(procedure: &Procedure, best: Option<&(Best, Asked)>, trial: &Trial) -> 
                     Scene::Step(_) if matches!(open.last(), Some((Scene::Step(_), _))) => None,
                     Scene::Step(name) => Some(capitalised(&spoken(name))),
                     Scene::HouseRule { name, .. } => Some(format!("House rule: {name}")),
-                    Scene::Consequence => None,
+                    Scene::Consequence | Scene::Stretch(_) => None,
                 };
                 attempts += usize::from(**scene == Scene::Attempt);
                 // What is set before an attempt's first step is its sheet, and is told apart from the story.

@@ -3,18 +3,10 @@
 use super::{heading, opening, scale_of, titled};
 use crate::analysis::plan::{Amount, Choices, Condition, Plan, PointsWorth, Rule, Way};
 use crate::analysis::{Answer, Estimate};
-use crate::procedure::{Sight, Wording};
+use crate::procedure::Wording;
 use crate::report::chart::{Chart, Curve, Plot, Scale};
 use crate::report::{Block, Document, Grid, Text, Tone, figures};
 use crate::words::{capitalised, grouped, listed, spoken};
-
-/// A sight's name on its own.
-pub fn sight_name(sight: &Sight) -> &str {
-    match &sight.wording {
-        Wording::Counted([_, many]) => many,
-        Wording::Named(name) => name,
-    }
-}
 
 /// "1 or 2 hits short", "gold at most 19".
 fn condition(choices: &Choices, &Condition { sight, least, most }: &Condition) -> String {
@@ -53,10 +45,10 @@ pub fn rule(choices: &Choices, rule: &Rule) -> String {
         (Amount::Highest, Some(["", _])) => format!("{} all you can", decision.verb),
         (Amount::Highest, Some([_, many])) => format!("{} as many {many} as you can", decision.verb),
         (Amount::Matching(sight), Some(["", _])) => {
-            format!("{} as much as {}", decision.verb, sight_name(&choices.shown[sight]))
+            format!("{} as much as {}", decision.verb, choices.shown[sight].name())
         }
         (Amount::Matching(sight), Some([_, many])) => {
-            format!("{} as many {many} as you have {}", decision.verb, sight_name(&choices.shown[sight]))
+            format!("{} as many {many} as you have {}", decision.verb, choices.shown[sight].name())
         }
     };
     match listed(rule.conditions.iter().map(|each| condition(choices, each)), "and") {

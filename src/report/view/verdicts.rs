@@ -43,7 +43,7 @@ pub fn advantage(judgement: &Judgement) -> String {
 
 fn doubt(judgement: &Judgement) -> Option<String> {
     Some(match judgement.doubt.as_ref()? {
-        Doubt::Refused(reason) => reason.clone(),
+        Doubt::Refused(reason) | Doubt::NoBestPlay(reason) => reason.clone(),
         Doubt::ModelRefused(reason) => format!("its model, {}, can't be used, since {reason}", judgement.against),
         Doubt::Undefined => "the worth is undefined for it or its model".into(),
         Doubt::Noise => format!("{} is too near the edge of the band for the trials to tell", advantage(judgement)),

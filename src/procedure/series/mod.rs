@@ -1,0 +1,8 @@
+//! Series: any attempt, repeated.
+
+mod cut_off;
+mod repetition;
+mod terms;
+
+pub(super) use terms::Carry;
+pub use terms::{Rest, SUCCESSES, Series};
