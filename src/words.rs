@@ -86,6 +86,23 @@ pub fn listed(items: impl IntoIterator<Item = impl Display>, conjunction: &str) 
     if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
 }
 
+/// "a, b and c"; or of more than `most`, "a, b and 5 more".
+pub fn some_of(items: &[impl Display], most: usize) -> String {
+    if items.len() <= most {
+        return listed(items, "and");
+    }
+    let named = items[..most - 1].iter().map(ToString::to_string);
+    listed(named.chain([format!("{} more", grouped(items.len() - (most - 1)))]), "and")
+}
+
+/// The text, or if it has more than so many letters, the words that fit and an ellipsis.
+pub fn shortened(text: &str, most: usize) -> String {
+    let Some((end, next)) = text.char_indices().nth(most) else { return text.to_owned() };
+    let kept =
+        if next == ' ' { &text[..end] } else { text[..end].rsplit_once(' ').map_or(&text[..end], |(words, _)| words) };
+    format!("{}…", kept.trim_end())
+}
+
 /// "1 file", "2 files".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
@@ -160,6 +177,13 @@ mod tests {
         assert_eq!(nearest("magik", ["body", "magic"]), Some("magic"));
         assert_eq!(nearest("drain", ["body", "spell_drain"]), Some("spell_drain"));
         assert_eq!(nearest("charisma", ["body", "magic"]), None);
+    }
+
+    #[test]
+    fn text_is_shortened_between_words() {
+        assert_eq!(shortened("a blade of low power", 13), "a blade of…");
+        assert_eq!(shortened("a blade of low power", 14), "a blade of low…");
+        assert_eq!(shortened("a blade", 7), "a blade");
     }
 
     #[test]

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 
 use crate::library::render::{MOST_CHARTS, Render};
 use crate::problem::{Error, Problem, Result};
-use crate::report::chart::png;
+use crate::report::chart::Painter;
 use crate::report::files::write_file;
 use crate::report::{Document, terminal};
 use crate::words::printable;
@@ -78,7 +78,9 @@ fn write_charts(path: &Path, analysis: &(impl Render + ?Sized)) -> Result<()> {
         return Ok(());
     };
     let is_png = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png"));
-    write_file(path, &if is_png { png(&svg) } else { svg.into_bytes() })?;
+    let painter = Painter::default();
+    write_file(path, &if is_png { painter.png(&svg) } else { svg.into_bytes() })?;
+    painter.complaint().iter().for_each(|complaint| tell(complaint));
     let cut = analysis
         .charts()
         .nth(MOST_CHARTS)

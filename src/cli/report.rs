@@ -11,8 +11,9 @@ use super::arguments::{Engine, Sources, questions};
 use super::{Exit, output, progress};
 use crate::analysis::{Method, Options};
 use crate::problem::Result;
+use crate::report::chart::Painter;
 use crate::report::files::write_report;
-use crate::report::full::{self, Recipe};
+use crate::report::full::{self, Recipe, ToPng};
 use crate::words::counted;
 
 #[derive(Args)]
@@ -56,15 +57,14 @@ impl Report {
         let options = Options { progress: Some(progress::until(stop.clone(), options.progress)), ..options };
         let asks = self.ask.iter().flat_map(|question| ["--ask".to_owned(), question.clone()]);
         let arguments: Vec<String> = self.sources.changes().into_iter().chain(asks).collect();
-        let recipe = Recipe {
-            questions: &questions,
-            options: &options,
-            arguments: &arguments,
-            png: self.png.then_some(crate::report::chart::png),
-        };
+        let painter = Painter::default();
+        let png: &ToPng = &|svg| painter.png(svg);
+        let recipe =
+            Recipe { questions: &questions, options: &options, arguments: &arguments, png: self.png.then_some(png) };
         let (mut summary, files) =
             write_report(&self.out, self.force, &stop, |shelf| full::write(&scenarios, &recipe, shelf))?;
         drop(options);
+        painter.complaint().iter().for_each(|complaint| output::tell(complaint));
         summary.paragraph(format!("Wrote {} to {}", counted(files, "file"), self.out.display()));
         summary.note(format!("Open {}", self.out.join("index.html").display()));
         output::show(&summary).map(|()| Exit::Fine)

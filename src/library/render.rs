@@ -3,7 +3,6 @@
 use crate::analysis::plan::Plan;
 use crate::analysis::{Balance, Sensitivity, Solution};
 use crate::report::chart::Chart;
-use crate::report::view::sensitivity::Voice;
 use crate::report::{Document, csv, json, markdown, view};
 #[cfg(doc)]
 use crate::scenario::Scenario;
@@ -64,10 +63,10 @@ macro_rules! render {
     };
 }
 
-render!(Balance, balance, all => view::balance::balances(all), all.iter().flat_map(view::balance::charts));
+render!(Balance, balance, all => view::balance::balances(all), all.iter().flat_map(view::price_charts::charts));
 render!(Plan, plans, all => all.iter().map(view::plan::plan).collect(), all.iter().filter_map(view::plan::chart));
 render!(Solution, solutions, all =>
-    all.iter().map(view::solution::solution).collect(), all.iter().map(view::solution::chart));
+    all.iter().map(view::solution::solution).collect(), all.iter().filter_map(view::solution::chart));
 render!(Sensitivity, sensitivity, all =>
-    all.iter().map(|each| view::sensitivity::sensitivity(each, Voice::Keys)).collect(),
-    all.iter().map(|each| view::sensitivity::tornado(each, Voice::Keys)));
+    all.iter().map(view::sensitivity::sensitivity).collect(),
+    all.iter().filter_map(view::sensitivity::tornado));

@@ -14,10 +14,9 @@ use crate::analysis::plan::plan;
 use crate::analysis::{Results, Scope, sensitivity};
 use crate::problem::Result;
 use crate::report::full::{self, Recipe};
-use crate::report::units::label_in_words;
+use crate::report::units::{label_in_words, title_in_words};
 use crate::report::view::judged::Judged;
-use crate::report::view::sensitivity::Voice;
-use crate::report::{Block, Document, csv, html, view};
+use crate::report::{Block, Document, csv, html, paper, view};
 use crate::scenario::{Cell, Scenario};
 
 /// About how many results a ranking of changes, or a report's balance table, takes for each cell.
@@ -92,9 +91,13 @@ fn odds(scenario: &Scenario, pinned: Option<Scenario>, budget: &Budget) -> Resul
     if let Some(pinned) = pinned {
         let against = view::pinned::against(&results(&pinned, Scope::Metrics, budget)?, &now);
         let is_detail = |block: &Block| matches!(block, Block::Charts(_) | Block::Details(..) | Block::Facts(..));
-        let at = document.0.iter().position(is_detail).unwrap_or(document.0.len());
+        let lead = document.0.iter().position(|block| matches!(block, Block::Lead(_))).unwrap_or(0);
+        let at = document.0[lead..].iter().position(is_detail).map_or(document.0.len(), |after| lead + after);
         document.0.splice(at..at, against.0);
     }
+    // The title shows only on paper, where there is no form to say what this is.
+    document.0.insert(0, Block::Heading(1, title_in_words(&scenario.title)));
+    paper::fit(&mut document);
     Ok(document)
 }
 
@@ -113,7 +116,7 @@ fn advice(scenario: &Scenario, budget: &Budget) -> Result<Document> {
             parts.extend(plan(&alone, &budget.options(&alone, 1)?)?.iter().map(view::plan::plan));
         }
         let rankings = sensitivity(&alone, None, &budget.options(&alone, MANY)?)?;
-        parts.extend(rankings.iter().map(|ranking| view::sensitivity::sensitivity(ranking, Voice::Table)));
+        parts.extend(rankings.iter().map(view::sensitivity::sensitivity));
         if procedure.points.is_empty() && !setup.attempt.decisions.is_empty() {
             document.note("Enter the points in hand to get a plan for spending them.");
         }

@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::draft::NAME;
 use crate::problem::{Place, Problem};
-use crate::words::{capitalised, spoken};
+use crate::report::units::unquoted;
+use crate::words::capitalised;
 
 #[derive(Serialize)]
 pub struct Shown {
@@ -23,11 +24,7 @@ pub struct Shown {
 
 /// "The time trigger needs timer hours."
 pub fn plainly(text: &str) -> String {
-    let words: String = text
-        .split('`')
-        .enumerate()
-        .map(|(at, part)| if at % 2 == 1 { spoken(part) } else { part.to_owned() })
-        .collect();
+    let words = unquoted(text);
     capitalised(&words) + if words.ends_with(['.', '?']) || words.is_empty() { "" } else { "." }
 }
 

@@ -21,7 +21,7 @@ pub use ci::{github, junit};
 pub use document::{Block, Document, Grid, Link, Text, Tone};
 use numbers::figures;
 pub use numbers::units;
-pub use render::{html, markdown, terminal};
+pub use render::{html, markdown, paper, terminal};
 
 /// The text that something writes.
 pub fn text_of(write: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()>) -> String {

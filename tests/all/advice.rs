@@ -28,9 +28,9 @@ fn sensitivity_calls_a_change_best_only_if_it_is_known_to_be() {
     let folder = Folder::with("a.toml", custom("x = d6 + k") + "inputs.k = 1\n");
     let unknown = folder.run("sensitivity a.toml --ask 'mean(x)'").ok();
     assert!(!unknown.contains("best") && !unknown.contains("worse"), "{unknown}");
-    assert_says(&folder.run("sensitivity a.toml --minimize 'mean(x)'").ok(), &["best change is k 1 → 0"]);
+    assert_says(&folder.run("sensitivity a.toml --minimize 'mean(x)'").ok(), &["best change is k: 1 → 0"]);
     folder.write("a.toml", folder.read("a.toml") + "metrics.x.better = 'more'");
-    assert_says(&folder.run("sensitivity a.toml --ask 'mean(x)'").ok(), &["best change is k 1 → 2"]);
+    assert_says(&folder.run("sensitivity a.toml --ask 'mean(x)'").ok(), &["best change is k: 1 → 2"]);
 }
 
 #[test]
@@ -40,14 +40,14 @@ fn solve_searches_a_wide_range_and_says_what_it_tried() {
         custom("gain = price * (4000 - price); if d100 * 4 < price { end short }") + "inputs.price = 1500",
     );
     for (goal, words) in [
-        ("--so-that 'P(success) >= 90%'", "with price = 0 to 44, of the"),
-        ("--so-that 'P(success) between 50% and 51%'", "with price = 197 to 204, of the"),
-        ("--maximize 'mean(gain)'", "with price = 2000, of the"),
+        ("--so-that 'P(success) >= 90%'", "with price 0 to 44, of the"),
+        ("--so-that 'P(success) between 50% and 51%'", "with price 197 to 204, of the"),
+        ("--maximize 'mean(gain)'", "with price 2000, of the"),
     ] {
         assert_says(&folder.run(&format!("solve a.toml --for price {goal}")).ok(), &[words]);
     }
     let never = folder.run("solve a.toml --for price --so-that 'mean(gain) > 4000000'").exits(1);
-    assert_says(&never, &["None of the", "values tried, with price from -", "the nearest miss is price = 2000"]);
+    assert_says(&never, &["None of the", "values tried, with price from -", "the nearest miss is price 2000"]);
 }
 
 #[test]

@@ -52,8 +52,8 @@ fn sensitivity_ranks_what_can_be_spent_first() {
 fn sensitivity_points_out_where_more_is_worse() {
     let folder = Folder::new();
     let table = folder.run("sensitivity asmythe/disenchant skill_die=4 modifier=-2 --chart tornado.svg").ok();
-    assert_says(&table, &["skill_die 4 → 6 30.56% -1.74 more is worse"]);
-    assert_says(&folder.read("tornado.svg"), &["skill_die 4 → 6"]);
+    assert_says(&table, &["skill die: d4 → d6 30.56% -1.74 more is worse"]);
+    assert_says(&folder.read("tornado.svg"), &["skill die: d4 → d6"]);
     let drain = folder.run(&format!("sensitivity {FOCUS} force=3 --ask 'mean(drain)' --format json")).json();
     assert_eq!(find(&drain["results"][0]["changes"], "key", "willpower")["more_is_worse"], false);
     assert_eq!(find(&drain["results"][0]["changes"], "key", "force")["more_is_worse"], true);
@@ -84,10 +84,10 @@ fn solve_assumes_no_monotonicity() {
 fn solve_exits_1_with_the_nearest_miss() {
     let folder = Folder::with("a.toml", custom("x = d20 + skill; if x < 25 { end miss }") + "inputs.skill = 0");
     let missed = folder.run("solve a.toml --for skill=0..8 --so-that 'P(success) >= 50%'").exits(1);
-    assert_says(&missed, &["No value of skill", "nearest miss is skill = 8, at 20%"]);
+    assert_says(&missed, &["No value of skill", "nearest miss is skill 8, at 20%"]);
     assert_says(
         &folder.run("solve a.toml --for skill --so-that 'P(success) between 50% and 60%'").ok(),
-        &["with skill = 14 to 16"],
+        &["with skill 14 to 16"],
     );
     folder.run("solve a.toml --for skil --maximize 'P(success)'").is_refused(&["did you mean `skill`?"]);
 }
@@ -101,7 +101,7 @@ fn a_sweep_is_compared_within_each_crafter() {
     assert_close(change, wins(10, 6) * 5.0 / 6.0 - wins(10, 7), 1e-12);
     assert_says(
         &folder.run("run a.toml --vary trigger=contact,hair --exact").ok(),
-        &["Difference from Adept, trigger = contact"],
+        &["Difference from Adept, trigger: contact"],
     );
 }
 

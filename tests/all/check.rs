@@ -29,7 +29,7 @@ fn a_failure_shows_the_claim_the_value_and_the_cell() {
     assert_eq!([&json["checks"][0]["status"], &json["checks"][1]["status"]], ["failed", "passed"]);
     assert_says(
         &folder.run("check a.toml --format markdown").exits(1),
-        &["P(success) >= 60%, but it is 53.3", "magic = 3"],
+        &["P(success) >= 60%, but it is 53.3", "magic 3"],
     );
     assert_says(
         &folder.run("check a.toml --format github").exits(1),

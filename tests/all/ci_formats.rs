@@ -61,7 +61,7 @@ fn a_csv_file_has_a_byte_order_mark_and_printed_csv_has_none() {
     folder.run("report a.toml --exact --out out").ok();
     let printed = folder.run("run a.toml --exact --format csv --wide").ok();
     assert!(printed.starts_with("title,"));
-    assert_eq!(folder.read("out/a/wide.csv"), format!("\u{FEFF}{printed}"));
+    assert_eq!(folder.read("out/a/a.csv"), format!("\u{FEFF}{printed}"));
 }
 
 #[test]

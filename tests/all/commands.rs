@@ -27,7 +27,7 @@ fn the_table_fits_one_screen_and_starts_with_success() {
     assert!(table.lines().nth(3).unwrap().starts_with("Success: 71%, about 5 in 7"), "{table}");
     assert_says(
         &table,
-        &["No potency", "Potency, if it works", "█", "6 spell + 1 contact = 7 drain", "decay = stepwise"],
+        &["No potency", "Potency, if it works", "█", "6 spell + 1 contact = 7 drain", "decay: stepwise"],
     );
 }
 
@@ -108,7 +108,7 @@ fn explain_marks_what_is_changed_and_what_is_assumed() {
         &[
             "damage_dice once changed",
             "critical_margin 15 default",
-            "changed constants.target (value 20)",
+            "changed target in constants (value 20)",
             "assumed concentration.2 = 2",
             "damage += 1",
         ],

@@ -44,7 +44,7 @@ fn a_sweeps_charts_all_go_into_the_one_file_named() {
     assert!(files_in(&folder.path("")).into_keys().eq(["a.toml", "t-2.svg", "t.svg"]));
     assert_eq!(folder.read("t-2.svg"), "mine");
     roxmltree::Document::parse(&folder.read("t.svg")).unwrap();
-    assert_says(&folder.read("t.svg"), &["magic = 3", "magic = 4"]);
+    assert_says(&folder.read("t.svg"), &["magic 3", "magic 4"]);
 }
 
 fn many_scenarios() -> Folder {

@@ -132,7 +132,7 @@ fn a_result_says_how_points_were_spent() {
     let folder = Folder::with("a.toml", RITUAL);
     assert_says(&folder.run("run a.toml --exact").ok(), &["Success, with best play: 62%", "highest chance of success"]);
     assert_says(&folder.run("run a.toml --exact play.style=habit").ok(), &["Success, by habit: 48%"]);
-    assert_says(&folder.run("sensitivity a.toml").ok(), &["best play", "bennies 3 → 4"]);
+    assert_says(&folder.run("sensitivity a.toml").ok(), &["best play", "bennies: 3 → 4"]);
     assert_eq!(folder.run("run a.toml --exact --format json").json()["results"][0]["play"]["style"], "best");
     folder.write("big.toml", custom("x = choose(\"n\", 0, 1000000)\nif x < d6 { end low }"));
     assert_says(&folder.run("run big.toml --exact").ok(), &["Success, by habit, since best play is too big to find"]);

@@ -2,12 +2,6 @@
 
 use crate::support::*;
 
-/// What a page says from one piece of text up to the next that follows, without its marks.
-fn between<'a>(page: &'a str, from: &str, to: &str) -> &'a str {
-    let rest = page.split_once(from).unwrap_or_else(|| panic!("no {from:?}")).1;
-    rest.split_once(to).map_or(rest, |(part, _)| part)
-}
-
 #[test]
 fn each_variants_own_figures_and_rules_are_under_its_name() {
     let variant = |name: &str, sides: i32| format!("[[variant]]\nname = '{name}'\ninputs.sides = {sides}\n");
@@ -31,7 +25,7 @@ fn each_variants_own_figures_and_rules_are_under_its_name() {
     );
     assert_says(
         between(&page, "In detail: Large", "In detail: Blessed"),
-        &["| 3+ | 75% | 85.7% |", "12.5%", "sides = 8"],
+        &["| 3+ | 75% | 85.7% |", "12.5%", "sides 8"],
     );
     assert_says(between(&page, "In detail: Blessed", "How to reproduce"), &["Success: always", "gold += 1"]);
     assert_says(between(&page, "What needs attention", "Every scenario"), &["Disaster in 25% of tries (Small)"]);
@@ -46,7 +40,7 @@ fn the_top_names_failed_checks_and_homebrew_that_is_too_weak() {
     let page = folder.read("out/index.html");
     assert_says(between(&page, "What needs attention", "Every scenario"), &["Dull is too weak", "Sure", "fails"]);
     assert!(!between(&page, "Every scenario", "</section>").contains("all pass"));
-    assert_says(&page, &["Is it dull?", "href=\"a/wide.csv\""]);
+    assert_says(&page, &["Is it dull?", "href=\"a/a.csv\""]);
 }
 
 #[test]
@@ -112,5 +106,5 @@ fn no_chart_is_drawn_that_says_nothing() {
     folder.run("report a.toml --out out --exact").ok();
     let charts: Vec<String> =
         files_in(&folder.path("out/a")).into_keys().filter(|name| name.ends_with(".svg")).collect();
-    assert_eq!(charts, ["drain.svg", "outcomes.svg", "potency.svg"]);
+    assert_eq!(charts, ["drain.svg", "potency.svg"]);
 }

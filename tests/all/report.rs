@@ -13,30 +13,23 @@ fn reported() -> Folder {
 fn each_scenario_gets_its_tables_and_charts() {
     let folder = reported();
     let files = files_in(&folder.path("out"));
-    for name in [
-        "outcomes.csv",
-        "distributions.csv",
-        "summary.csv",
-        "results.json",
-        "outcomes.svg",
-        "potency.svg",
-        "duration.svg",
-        "wide.csv",
-        "index.html",
-    ] {
+    for name in ["results.json", "potency.svg", "duration.svg", "index.html"] {
         assert!(files.contains_key(&format!("a/{name}")) && files.contains_key(&format!("more/b/{name}")), "{name}");
+    }
+    for table in ["", "-outcomes", "-distributions", "-summary"] {
+        assert!(files.contains_key(&format!("a/a{table}.csv")) && files.contains_key(&format!("more/b/b{table}.csv")));
     }
     for (name, bytes) in files.iter().filter(|(name, _)| name.ends_with(".svg")) {
         assert!(roxmltree::Document::parse(std::str::from_utf8(bytes).unwrap()).is_ok(), "{name}");
     }
     assert!(
         folder
-            .read("out/more/b/outcomes.csv")
+            .read("out/more/b/b-outcomes.csv")
             .starts_with("\u{FEFF}title,attempt,wits,method,trials,outcome,kind,p,low,high,refused\n")
     );
     assert_eq!(folder.read("out/a/results.json"), folder.run("run s/a.toml --trials 200000 --format json").ok());
 
-    let mut rows = csv::Reader::from_path(folder.path("out/a/distributions.csv")).unwrap();
+    let mut rows = csv::Reader::from_path(folder.path("out/a/a-distributions.csv")).unwrap();
     let drain = rows.records().flatten().filter(|row| &row[4] == "drain").map(|row| row[7].parse::<f64>().unwrap());
     assert_close(drain.sum(), 1.0, 1e-12);
 }
@@ -45,7 +38,10 @@ fn each_scenario_gets_its_tables_and_charts() {
 fn the_page_needs_no_other_file_and_the_markdown_finds_its_charts() {
     let folder = reported();
     let page = folder.read("out/index.html");
-    assert!(!["<script", " src=", "<link", "@import", "url("].iter().any(|mark| page.contains(mark)));
+    assert!(![" src=", "<link", "@import", "url("].iter().any(|mark| page.contains(mark)));
+    // The one script chooses what to print, and the page's policy lets no other run.
+    assert_eq!([page.matches("<script").count(), page.matches("script-src 'sha256-").count()], [1, 1]);
+    assert!(!folder.read("out/a/index.html").contains("<script"));
     assert_eq!(page.matches("<svg").count(), page.matches("role=\"img\" aria-label=\"").count());
     assert_says(
         &page,
@@ -63,7 +59,7 @@ fn the_page_needs_no_other_file_and_the_markdown_finds_its_charts() {
         .filter(|line| line.starts_with("!["))
         .filter_map(|line| line.rsplit_once("](")?.1.strip_suffix(')'))
         .collect();
-    assert!(charts.len() > 8 && charts.iter().all(|chart| folder.path("out").join(chart).is_file()), "{charts:?}");
+    assert!(charts.len() >= 8 && charts.iter().all(|chart| folder.path("out").join(chart).is_file()), "{charts:?}");
 }
 
 #[test]

@@ -105,7 +105,7 @@ fn a_refused_cell_is_marked_and_the_rest_still_run() {
     assert_eq!(column(&folder, arguments, "/sheet/dice"), json!([10, null, 11, 12]));
     assert_says(
         &folder.run(&format!("run {arguments} --exact")).ok(),
-        &["magic ↓ power_focus → 2 3", "not allowed", "a focus can't be stronger"],
+        &["magic ↓ power focus → 2 3", "not allowed", "a focus can't be stronger"],
     );
     folder.run("run a.toml --vary trigger=contact,comand").is_refused(&["did you mean `command`?"]);
     folder.run("run a.toml --vary magik=1..2").is_refused(&["did you mean `magic`?"]);

@@ -75,7 +75,7 @@ fn a_series_with_no_goal_leads_with_its_items_and_tells_its_risks() {
         &["Expect 1.5 working items from 5 attempts. At least one: 88%", "Knocked out at all 100%"],
     );
     assert_says(&folder.run("run a.toml --exact --vary series.attempts=1,2").ok(), &["items to expect is 0.5"]);
-    assert_says(&folder.run("sensitivity a.toml").ok(), &["mean(successes) is 1.5"]);
+    assert_says(&folder.run("sensitivity a.toml").ok(), &["Mean successes is 1.5"]);
     folder.write("b.toml", custom("if d2 == 1 { end blown as disaster }") + "series = { attempts = 2, goal = 2 }");
     assert_says(&folder.run("run b.toml --exact").ok(), &["Any disaster 75%"]);
 }

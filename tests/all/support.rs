@@ -81,6 +81,18 @@ pub fn assert_says(text: &str, words: &[&str]) {
     words.iter().for_each(|word| assert!(flowed.contains(word), "no {word:?} in:\n{text}"));
 }
 
+/// What a page says from one piece of text up to the next that follows, without its marks.
+#[track_caller]
+pub fn between<'a>(page: &'a str, from: &str, to: &str) -> &'a str {
+    let rest = page.split_once(from).unwrap_or_else(|| panic!("no {from:?} in:\n{page}")).1;
+    rest.split_once(to).map_or(rest, |(part, _)| part)
+}
+
+/// A `[[variant]]` with these inputs.
+pub fn variant(name: &str, inputs: &str) -> String {
+    format!("\n[[variant]]\nname = '{name}'\ninputs = {{ {inputs} }}\n")
+}
+
 /// A scratch folder in which to run the command.
 pub struct Folder(TempDir);
 
@@ -100,6 +112,15 @@ impl Folder {
         files_in(&in_project("scenarios"))
             .iter()
             .for_each(|(name, bytes)| folder.write(&format!("scenarios/{name}"), bytes));
+        folder
+    }
+
+    /// One with an exact report in `out` of these scenarios, which are `a.toml`, `b.toml` and so on.
+    #[track_caller]
+    pub fn reporting(scenarios: &[&str]) -> Self {
+        let folder = Self::new();
+        ('a'..).zip(scenarios).for_each(|(name, text)| folder.write(&format!("in/{name}.toml"), text));
+        folder.run("report in --out out --exact").ok();
         folder
     }
 

@@ -12,7 +12,7 @@ const unfolded = new Set();
 function outdate() {
   asking.abort();
   byId("answer").setAttribute("aria-busy", "true");
-  byId("glance").textContent = "Working…";
+  byId("sentence").textContent = "Working…";
 }
 
 function settle(html, glance) {
@@ -20,7 +20,7 @@ function settle(html, glance) {
   answer.innerHTML = html;
   for (const summary of answer.querySelectorAll("summary")) summary.parentNode.open = unfolded.has(summary.textContent);
   answer.setAttribute("aria-busy", "false");
-  byId("glance").textContent = glance;
+  byId("sentence").textContent = glance;
 }
 
 /** Gives the answer, or nothing if it has been refused or is no longer wanted. */

@@ -1,105 +1,137 @@
-//! How wide a chart's text is, cutting it to fit, and keeping it clear of other text.
+//! How wide a chart's text is, and breaking it into lines.
 
-use std::ops::Range;
-
+use plotters::style::{FontDesc, FontFamily, FontStyle, RGBColor, TextStyle};
 use unicode_width::UnicodeWidthChar;
 
 use crate::words::printable;
 
-/// The size of labels, and that of titles.
-pub const SMALL: f64 = 12.0;
-pub const TITLE: f64 = 15.0;
-
 /// Text is measured as the first of these, in which PNG files are drawn. The others are no wider.
-pub const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
+const FAMILY: &str = "DejaVu Sans,Verdana,sans-serif";
 
-/// The width of each printable ASCII character in that font, in hundredths of its size.
-const WIDTHS: [u8; 95] = [
-    32, 40, 46, 84, 64, 95, 78, 27, 39, 39, 50, 84, 32, 36, 32, 34, 64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 34, 34, 84,
-    84, 84, 53, 100, 68, 69, 70, 77, 63, 58, 77, 75, 29, 29, 66, 56, 86, 75, 79, 60, 79, 69, 63, 61, 73, 68, 99, 69,
-    61, 69, 39, 34, 39, 84, 50, 50, 61, 63, 55, 63, 62, 35, 63, 63, 28, 28, 58, 28, 97, 63, 61, 63, 63, 41, 52, 39, 63,
-    59, 82, 59, 59, 52, 64, 34, 64, 84,
-];
+/// Plotters divides a font's size by this when it writes SVG.
+const PLOTTERS_SCALE: f64 = 1.24;
 
-/// How much wider its bold is.
-const BOLD: f64 = 1.14;
+const ELLIPSIS: &str = "…";
 
-fn ems(text: &str) -> f64 {
-    let width = |letter: char| match letter {
-        ' '..='~' => WIDTHS[letter as usize - 32].into(),
-        '…' | '—' | '→' => 100,
-        _ => [0, 70, 105][letter.width().unwrap_or(0).min(2)],
-    };
-    f64::from(text.chars().map(width).sum::<u32>()) / 100.0
+/// What `build.rs` gives as the width of a letter that the font lacks.
+const LACKING: u8 = u8::MAX;
+
+/// A size and weight of text.
+#[derive(Clone, Copy)]
+pub struct Face {
+    pub size: i32,
+    /// The distance from one line to the next.
+    pub line: i32,
+    weight: FontStyle,
+    /// The width of each letter in hundredths of the size, as `build.rs` read it from the font.
+    widths: &'static [u8],
 }
 
-pub fn fitted_title(text: &str, room: f64) -> String {
-    shortened(text, room, TITLE * BOLD)
-}
+pub static LABEL: Face = Face {
+    size: 12,
+    line: 15,
+    weight: FontStyle::Normal,
+    widths: include_bytes!(concat!(env!("OUT_DIR"), "/regular.widths")),
+};
 
-pub fn width_of(text: &str) -> f64 {
-    ems(text) * SMALL
-}
+pub static TITLE: Face = Face {
+    size: 14,
+    line: 18,
+    weight: FontStyle::Bold,
+    widths: include_bytes!(concat!(env!("OUT_DIR"), "/bold.widths")),
+};
 
-/// The text, cut short with an ellipsis if it is wider than `room`.
-fn shortened(text: &str, room: f64, size: f64) -> String {
-    let text: String = printable(text).chars().take(200).collect();
-    // Room that was made for this very text can come back from the layout's sums a hair short.
-    if ems(&text) * size <= room + 1e-6 {
-        return text;
-    }
-    let cuts: Vec<usize> = text.char_indices().map(|(at, _)| at).collect();
-    let fitting = cuts.partition_point(|&cut| ems(&format!("{}…", &text[..cut])) * size <= room);
-    format!("{}…", text[..cuts[fitting.saturating_sub(1)]].trim_end())
-}
-
-pub fn fitted(text: &str, room: f64) -> String {
-    shortened(text, room, SMALL)
-}
-
-/// Names cut to fit. Any that would then read alike lose their middles, in place of the parts that tell them apart.
-pub fn fitted_apart<'a>(names: impl Iterator<Item = &'a str>, room: f64) -> Vec<String> {
-    let names: Vec<(&str, String)> = names.map(|name| (name, fitted(name, room))).collect();
-    let apart = |(name, short): &(&str, String)| {
-        let twins = names.iter().filter(|(other, other_short)| other != name && other_short == short);
-        let shared = twins
-            .map(|(other, _)| {
-                name.char_indices()
-                    .zip(other.chars())
-                    .find(|((_, own), theirs)| own != theirs)
-                    .map_or(name.len(), |((at, _), _)| at)
-            })
-            .min();
-        let Some(shared) = shared else { return short.clone() };
-        let word = name[..shared]
-            .rfind(' ')
-            .filter(|space| shared - space < 12)
-            .map_or(name.floor_char_boundary(shared.saturating_sub(3)), |space| space + 1);
-        fitted(&format!("{}{}", fitted(&format!("{}…", &name[..word]), room / 3.0), &name[word..]), room)
-    };
-    names.iter().map(apart).collect()
-}
-
-/// The places on a chart that already hold words: each a stretch of one line.
-#[derive(Default)]
-pub struct Taken(Vec<(Range<f64>, f64)>);
-
-impl Taken {
-    /// Keeps words off a place, whatever is there already.
-    pub fn reserve(&mut self, from: f64, width: f64, y: f64) {
-        self.0.push((from..from + width, y));
+impl Face {
+    pub fn style(&self, colour: RGBColor) -> TextStyle<'static> {
+        FontDesc::new(FontFamily::Name(FAMILY), f64::from(self.size) * PLOTTERS_SCALE, self.weight).color(&colour)
     }
 
-    /// Takes a place, if it is free.
-    pub fn take(&mut self, from: f64, width: f64, y: f64) -> bool {
-        let is_clear = |(other, line): &(Range<f64>, f64)| {
-            from > other.end + 3.0 || from + width < other.start - 3.0 || (y - line).abs() > 11.5
-        };
-        let is_free = self.0.iter().all(is_clear);
-        if is_free {
-            self.reserve(from, width, y);
+    /// Whether the font has this letter.
+    #[cfg(feature = "png")]
+    pub fn has(&self, letter: char) -> bool {
+        self.widths.get(letter as usize).is_some_and(|&width| width != LACKING)
+    }
+
+    fn hundredths(&self, letter: char) -> usize {
+        match self.widths.get(letter as usize) {
+            Some(&width) if width != LACKING => width.into(),
+            // Some other font will draw it. An emoji is the widest of the letters that take two columns.
+            _ => match letter.width() {
+                None | Some(0) => 0,
+                Some(1) => 70,
+                Some(_) if letter.len_utf16() == 1 => 100,
+                Some(_) => 125,
+            },
         }
-        is_free
+    }
+
+    fn pixels(&self, hundredths: usize) -> i32 {
+        i32::try_from((hundredths * self.size as usize).div_ceil(100)).unwrap_or(i32::MAX)
+    }
+
+    pub fn width(&self, text: &str) -> i32 {
+        self.pixels(text.chars().map(|letter| self.hundredths(letter)).sum())
+    }
+
+    pub fn widest<T: AsRef<str>>(&self, texts: impl IntoIterator<Item = T>) -> i32 {
+        texts.into_iter().map(|text| self.width(text.as_ref())).max().unwrap_or(0)
+    }
+
+    /// Its words, each with the space after it. One that is wider than a whole line comes in pieces that aren't.
+    fn pieces<'a>(&self, text: &'a str, room: i32) -> Vec<&'a str> {
+        let mut pieces = Vec::new();
+        for word in text.split_inclusive(' ') {
+            let mut start = 0;
+            let mut used = 0;
+            for (at, letter) in word.trim_end().char_indices() {
+                let own = self.hundredths(letter);
+                if at > start && self.pixels(used + own) > room {
+                    pieces.push(&word[start..at]);
+                    start = at;
+                    used = 0;
+                }
+                used += own;
+            }
+            pieces.push(&word[start..]);
+        }
+        pieces
+    }
+
+    /// The text in lines that are no wider than `room`, broken between words.
+    ///
+    /// If that takes more than `most_lines`, which is 2 or more, words are left out before the last line. The end of
+    /// a name is kept because that is where it most often differs from the others.
+    pub fn wrapped(&self, text: &str, room: i32, most_lines: usize) -> Vec<String> {
+        let text = printable(text.trim());
+        if self.width(&text) <= room {
+            return if text.is_empty() { Vec::new() } else { vec![text.into_owned()] };
+        }
+        let mut lines: Vec<String> = Vec::new();
+        for piece in self.pieces(&text, room) {
+            match lines.last_mut() {
+                Some(line) if self.width(&format!("{line}{}", piece.trim_end())) <= room => *line += piece,
+                _ => lines.push(piece.to_owned()),
+            }
+        }
+        if lines.len() > most_lines {
+            lines.truncate(most_lines - 1);
+            lines.push(self.ending(&text, room));
+        }
+        lines.iter().map(|line| line.trim_end().to_owned()).collect()
+    }
+
+    /// An ellipsis, and as many of the last words as fit after it.
+    fn ending(&self, text: &str, room: i32) -> String {
+        let room = room - self.width(ELLIPSIS);
+        let mut kept = String::new();
+        for piece in self.pieces(text, room).into_iter().rev() {
+            let longer = format!("{piece}{kept}");
+            if self.width(&longer) > room {
+                break;
+            }
+            kept = longer;
+        }
+        format!("{ELLIPSIS}{kept}")
     }
 }
 
@@ -108,10 +140,27 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_label_is_whole_in_the_room_that_was_made_for_it() {
-        for (number, margin) in (0..200).flat_map(|number| (1..20).map(move |margin| (number, f64::from(margin)))) {
-            let label = format!("{number}+");
-            assert_eq!(fitted(&label, (margin + width_of(&label) + 6.0) - margin - 6.0), label);
-        }
+    fn widths_are_the_fonts() {
+        // In DejaVu Sans a digit is 1,303 units of 2,048, and in its bold 1,425.
+        assert_eq!(LABEL.width("0123456789"), (10.0 * 12.0 * 1303.0 / 2048.0_f64).ceil() as i32);
+        assert_eq!(TITLE.width("0123456789"), (10.0 * 14.0 * 1425.0 / 2048.0_f64).ceil() as i32);
+        assert!(LABEL.width("Щ") > 2 * LABEL.width("í"));
+    }
+
+    #[test]
+    fn lines_break_between_words() {
+        let room = LABEL.width("permanent backlash");
+        assert_eq!(LABEL.wrapped("a permanent backlash of magic", room, 3), ["a permanent", "backlash of magic"]);
+    }
+
+    #[test]
+    fn a_name_that_is_too_long_keeps_its_ends_and_whole_words() {
+        let lines = LABEL.wrapped("alpha beta gamma delta epsilon zeta eta 2", LABEL.width("alpha beta"), 2);
+        assert_eq!(lines, ["alpha beta", "…eta 2"]);
+    }
+
+    #[test]
+    fn text_without_spaces_is_broken_to_fit() {
+        assert_eq!(LABEL.wrapped("火の玉の呪文", 3 * LABEL.size, 3), ["火の玉", "の呪文"]);
     }
 }

@@ -1,152 +1,148 @@
-//! Charts: what each shows, as plain data, and how it is drawn.
+//! Charts. A view says what each shows, in its own words, and plotters draws it as SVG.
+//!
+//! To add a kind of chart, write a file in `plots` with a type that is a [`Plot`].
+//!
+//! Nothing here asks plotters to measure text, which rules out its captions, its legend and labels on a right-hand
+//! axis. In a browser it measures through the page, which a worker doesn't have, and so widths come from `lettering`.
 
-mod axes;
-mod bars;
-mod canvas;
-mod curves;
-mod heat_map;
+mod colour;
+mod extent;
+mod frame;
+mod legend;
 mod lettering;
+mod placing;
+mod plots;
 #[cfg(feature = "png")]
 mod png;
+mod scale;
+mod sheet;
 
+pub use colour::{Colour, MOST_SERIES};
+pub use plots::{Bars, Columns, Curve, Curves, Endings, HeatMap, Mark, Point, Prices, Scatter};
 #[cfg(feature = "png")]
-pub use png::png;
+pub use png::Painter;
+pub use scale::Scale;
 
-use super::Tone;
-use canvas::{Canvas, TOP, WIDTH};
+use std::sync::{Arc, OnceLock};
+
+use frame::Frame;
+use sheet::{Drawn, Picture, Sheet};
+
+/// The width of every chart. Its text is still 10 pixels high on a phone that is 320 across.
+pub const WIDTH: i32 = 380;
+
+/// The most parts of a chart that its description lists.
+const MOST_DESCRIBED: usize = 16;
+
+/// How far apart two charts' shapes may be, as a share of their size, and still look the same.
+const ALIKE: f64 = 0.005;
+
+/// One kind of chart, with its figures.
+pub trait Plot: std::fmt::Debug + Send + Sync {
+    /// Its axes, its legend and its small print.
+    fn frame(&self) -> Frame;
+
+    /// Draws its figures within that frame.
+    fn draw(&self, sheet: &mut Sheet) -> Drawn;
+
+    /// Its figures in words, for someone who can't see it.
+    fn in_words(&self) -> Vec<String>;
+
+    /// Numbers from 0 to 1 that are the same for two plots that would look the same but for their labels.
+    /// None if it is never to be taken for a copy.
+    fn shape(&self) -> Option<Vec<f64>> {
+        None
+    }
+}
 
 #[derive(Debug, Clone)]
 pub struct Chart {
     /// The stem of its file's name.
     pub name: String,
-    pub title: String,
+    /// Whether a printed card has no room for it.
+    pub is_screen_only: bool,
+    title: String,
     /// What it is of.
-    pub subtitle: String,
-    pub plot: Plot,
-}
-
-/// A labelled amount, with the amount in words.
-#[derive(Debug, Clone)]
-pub struct Mark {
-    pub label: String,
-    pub value: f64,
-    pub figure: String,
-    pub tone: Tone,
-}
-
-/// What an axis measures.
-#[derive(Debug, Clone)]
-pub struct Scale {
-    pub title: String,
-    pub unit: Unit,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Unit {
-    Amount,
-    Chance,
-    /// A share gained or lost.
-    Change,
-    /// The power of ten of a number of hours.
-    Time,
-    /// A position among these.
-    Named(Vec<String>),
-}
-
-/// Points joined in order. A gap is a cell that the rules don't allow.
-#[derive(Debug, Clone)]
-pub struct Curve {
-    pub name: String,
-    pub points: Vec<(f64, Option<f64>)>,
-}
-
-#[derive(Debug, Clone)]
-pub enum Plot {
-    /// A distribution over an axis of this title, each column at its own place.
-    Columns(String, Vec<(f64, Mark)>),
-    /// Bars from zero, either way.
-    Bars { scale: Scale, marks: Vec<Mark> },
-    /// With `steps`, each point is the chance of at least that much.
-    Curves { x: Scale, y: Scale, curves: Vec<Curve>, steps: bool },
-    /// Curves of advantage over a shaded band either side of 0, with a line at the present price.
-    Prices { x: Scale, y: Scale, curves: Vec<Curve>, band: f64, present: Option<i32> },
-    /// Named points.
-    Scatter { x: Scale, y: Scale, points: Vec<(f64, Mark)> },
-    /// Each row's marks carry their column's label; a value that is not a number is a blank. Its shades run
-    /// from 0 to its highest value, or if it `is_whole` to 100%.
-    HeatMap { x: String, y: String, rows: Vec<(String, Vec<Mark>)>, is_whole: bool },
+    subtitle: String,
+    plot: Arc<dyn Plot>,
+    /// It is drawn when it is first wanted, and only once, though a report has it in a page and in a file.
+    picture: OnceLock<Picture>,
 }
 
 impl Chart {
+    pub fn new(name: impl Into<String>, title: impl Into<String>, subtitle: &str, plot: Arc<dyn Plot>) -> Self {
+        Self {
+            name: name.into(),
+            is_screen_only: false,
+            title: title.into(),
+            subtitle: subtitle.to_owned(),
+            plot,
+            picture: OnceLock::new(),
+        }
+    }
+
+    fn picture(&self) -> &Picture {
+        self.picture.get_or_init(|| sheet::draw(&self.title, &self.subtitle, &*self.plot))
+    }
+
+    pub fn svg(&self) -> &str {
+        &self.picture().svg
+    }
+
+    pub fn height(&self) -> i32 {
+        self.picture().height
+    }
+
     /// Several charts as one picture, each below the last.
     pub fn stacked(charts: &[Self]) -> String {
         if let [only] = charts {
-            return only.svg();
+            return only.svg().to_owned();
         }
-        let (mut height, mut inner) = (0, String::new());
+        let mut height = 0;
+        let mut inner = String::new();
         for chart in charts {
             inner += &format!("<g transform=\"translate(0 {height})\">\n{}</g>\n", chart.svg());
-            height += (TOP + chart.height()) as u32;
+            height += chart.height();
         }
         let size = format!("width=\"{WIDTH}\" height=\"{height}\" viewBox=\"0 0 {WIDTH} {height}\"");
         format!("<svg {size} xmlns=\"http://www.w3.org/2000/svg\">\n{inner}</svg>\n")
     }
 
-    fn height(&self) -> f64 {
-        match &self.plot {
-            Plot::Bars { marks, .. } => bars::height(marks),
-            Plot::HeatMap { rows, .. } => heat_map::height(rows),
-            Plot::Curves { curves, .. } | Plot::Prices { curves, .. } => curves::HEIGHT + curves::legend_height(curves),
-            Plot::Columns(..) | Plot::Scatter { .. } => curves::HEIGHT,
-        }
-    }
-
-    pub fn svg(&self) -> String {
-        Canvas::svg(&self.title, &self.subtitle, self.height(), |canvas| match &self.plot {
-            Plot::Columns(title, marks) => bars::columns(canvas, title, marks),
-            Plot::Bars { scale, marks } => bars::rows(canvas, scale, marks),
-            Plot::Curves { x, y, curves, steps } => curves::curves(canvas, x, y, curves, *steps),
-            Plot::Prices { x, y, curves, band, present } => curves::prices(canvas, x, y, curves, *band, *present),
-            Plot::Scatter { x, y, points } => curves::scatter(canvas, x, y, points),
-            Plot::HeatMap { x, y, rows, is_whole } => heat_map::draw(canvas, x, y, rows, *is_whole),
-        })
-    }
-
     /// What it shows, for someone who can't see it.
     pub fn description(&self) -> String {
-        const MOST: usize = 16;
-        let said = |mark: &Mark| format!("{}: {}", mark.label, mark.figure);
-        let parts: Vec<String> = match &self.plot {
-            Plot::Columns(_, marks) => marks.iter().map(|(_, mark)| said(mark)).collect(),
-            Plot::Bars { marks, .. } => marks.iter().map(said).collect(),
-            Plot::Scatter { x, points, .. } => {
-                points.iter().map(|(at, mark)| format!("{} at {}", said(mark), x.label(*at))).collect()
-            }
-            Plot::Curves { x, y, curves, .. } | Plot::Prices { x, y, curves, .. } => {
-                let of_curve = |curve: &Curve| {
-                    let points = curve.points.iter().step_by(curve.points.len().div_ceil(6).max(1));
-                    let points =
-                        points.filter_map(|(at, value)| Some(format!("{} at {}", y.label((*value)?), x.label(*at))));
-                    format!("{} {}", curve.name, points.collect::<Vec<_>>().join(", ")).trim().to_owned()
-                };
-                curves.iter().map(of_curve).collect()
-            }
-            Plot::HeatMap { x, y, rows, .. } => {
-                let cells = rows
-                    .iter()
-                    .flat_map(|(row, marks)| marks.iter().map(move |mark| (row, mark)))
-                    .filter(|(_, mark)| !mark.value.is_nan());
-                let ends = [
-                    ("highest", cells.clone().max_by(|a, b| a.1.value.total_cmp(&b.1.value))),
-                    ("lowest", cells.min_by(|a, b| a.1.value.total_cmp(&b.1.value))),
-                ];
-                let end = |(which, cell): (&str, Option<(&String, &Mark)>)| {
-                    cell.map(|(row, mark)| format!("{which} {} at {x} {}, {y} {row}", mark.figure, mark.label))
-                };
-                ends.into_iter().filter_map(end).collect()
-            }
-        };
-        let more = if parts.len() > MOST { "; and more" } else { "" };
-        format!("{}. {}{more}.", self.title, parts[..parts.len().min(MOST)].join("; "))
+        let mut parts = self.plot.in_words();
+        if parts.len() > MOST_DESCRIBED {
+            parts.truncate(MOST_DESCRIBED);
+            parts.push("and more".into());
+        }
+        format!("{}. {}.", self.title, parts.join("; "))
     }
+
+    /// The charts, named for their files: `sweep-1`, `sweep-2`.
+    pub fn numbered(stem: &str, charts: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        charts.into_iter().zip(1..).map(|(chart, number)| Self { name: format!("{stem}-{number}"), ..chart }).collect()
+    }
+
+    /// The charts, but for any that would look the same as an earlier one.
+    pub fn without_copies(charts: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let are_alike =
+            |a: &[f64], b: &[f64]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| (a - b).abs() < ALIKE);
+        let mut shapes: Vec<Vec<f64>> = Vec::new();
+        let mut kept = Vec::new();
+        for chart in charts {
+            if let Some(shape) = chart.plot.shape() {
+                if shapes.iter().any(|earlier| are_alike(earlier, &shape)) {
+                    continue;
+                }
+                shapes.push(shape);
+            }
+            kept.push(chart);
+        }
+        kept
+    }
+}
+
+/// The width of some text in the charts' font, at a size of 1. Few fonts are wider.
+pub fn ems(text: &str) -> f64 {
+    f64::from(lettering::LABEL.width(text)) / f64::from(lettering::LABEL.size)
 }

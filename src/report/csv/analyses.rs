@@ -70,10 +70,24 @@ pub fn solutions(all: &[Solution]) -> String {
     sheet.text()
 }
 
+/// What is given of each column that can be a price, as in `drams.break_even`.
+const OF_A_PRICE: [&str; 3] = ["present", "break_even", "fair_prices"];
+
+fn price(pricing: Option<&Pricing>) -> [Field; 3] {
+    let Some(pricing) = pricing else { return Default::default() };
+    let fair = Value::List(pricing.fair.iter().copied().map(Value::Number).collect());
+    [pricing.present.map(f64::from).into(), pricing.break_even.into(), (&fair).into()]
+}
+
 pub fn balance(all: &[Balance]) -> String {
-    let columns =
-        [&["row", "price", "verdict", "against"][..], &ANSWER, &DIFFERENCE, &["refused", "advantage", "break_even"]]
-            .concat();
+    let rows = all.iter().flat_map(|balance| &balance.crafters).flat_map(|crafter| &crafter.rows);
+    let pricings = rows.flat_map(|row| &row.judgement).flat_map(|judgement| &judgement.prices);
+    let prices: IndexSet<&str> = pricings.map(|pricing| &*pricing.column).collect();
+    let of_prices: Vec<String> =
+        prices.iter().flat_map(|name| OF_A_PRICE.map(|part| format!("{name}.{part}"))).collect();
+    let of_prices: Vec<&str> = of_prices.iter().map(String::as_str).collect();
+    let last = ["refused", "advantage", "break_even", "table"];
+    let columns = [&["row", "price", "verdict", "against"][..], &ANSWER, &DIFFERENCE, &last, &of_prices].concat();
     let crafters = || all.iter().flat_map(|balance| balance.crafters.iter().map(move |crafter| (balance, crafter)));
     let mut sheet = Sheet::new(crafters().map(|(_, crafter)| &crafter.label), &columns);
     for (balance, crafter) in crafters() {
@@ -81,21 +95,23 @@ pub fn balance(all: &[Balance]) -> String {
         for row in &crafter.rows {
             let judgement = row.judgement.as_ref();
             let against = judgement.map_or("", |judgement| &judgement.against).into();
-            let price = row.price.as_ref().map(Field::from).unwrap_or_default();
-            let what = [row.row.as_str().into(), price, word(judgement.map(|judgement| judgement.verdict)), against];
+            let present = row.price.as_ref().map(Field::from).unwrap_or_default();
+            let what = [row.row.as_str().into(), present, word(judgement.map(|judgement| judgement.verdict)), against];
             let is_first = |pricing: &&Pricing| {
                 balance.table.as_ref().is_some_and(|table| table.columns[0].name == pricing.column)
             };
             let break_even = judgement.and_then(|judgement| judgement.prices.iter().find(is_first)?.break_even);
-            let last = [judgement.and_then(|judgement| judgement.advantage).map(|over| over.value), break_even]
-                .map(Field::from);
+            let advantage = judgement.and_then(|judgement| judgement.advantage).map(|over| over.value);
+            let table = balance.table.as_ref().map_or("", |table| &table.name);
+            let pricing = |name: &&str| judgement?.prices.iter().find(|pricing| pricing.column == *name);
+            let each_price = prices.iter().map(pricing).flat_map(price);
+            sheet.end_with([advantage.into(), break_even.into(), table.into()].into_iter().chain(each_price));
             match &row.measures {
                 Err(refusal) => sheet.row(
                     what.into_iter()
                         .chain(answer(None))
                         .chain(difference(None))
-                        .chain([refusal.summary().as_str().into()])
-                        .chain(last),
+                        .chain([refusal.summary().as_str().into()]),
                 ),
                 Ok(measures) => {
                     for (index, measure) in measures.iter().enumerate() {
@@ -105,8 +121,7 @@ pub fn balance(all: &[Balance]) -> String {
                                 .into_iter()
                                 .chain(answer(Some(measure)))
                                 .chain(moved)
-                                .chain([Field::default()])
-                                .chain(last.clone()),
+                                .chain([Field::default()]),
                         );
                     }
                 }

@@ -5,7 +5,7 @@ mod odds;
 mod sheet;
 
 pub use analyses::{balance, plans, sensitivity, solutions};
-pub use odds::{FILES, results, wide};
+pub use odds::{DISTRIBUTIONS, FILES, WIDE, results, wide};
 
 /// What a file starts with, or Excel misreads its accents.
 pub const BYTE_ORDER_MARK: &str = "\u{FEFF}";

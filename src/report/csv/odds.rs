@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::sheet::{Field, Sheet, figure};
 use crate::analysis::{CellOdds, Distribution, Estimate, Odds, Results};
 use crate::procedure::Kind;
+use crate::report::view::chosen;
 
 /// One figure about a cell.
 struct Observation<'a> {
@@ -73,6 +74,34 @@ fn summary_rows<'a>(cell: &'a CellOdds, odds: &'a Odds) -> Vec<Observation<'a>> 
     metrics.chain(answers).chain(differences).collect()
 }
 
+/// A last column that says which of a table's rows the odds are for, where any result leaves homebrew rows unused.
+struct RowsUsed<'a>(IndexMap<(&'a str, String), String>);
+
+impl<'a> RowsUsed<'a> {
+    fn of(results: &'a Results) -> Self {
+        let mut by_variant = IndexMap::new();
+        for cell in results.cells.iter().filter(|cell| cell.odds.is_ok()) {
+            by_variant.entry((&*cell.path, cell.label.name())).or_insert_with(|| {
+                let rows = chosen::rows(cell).into_iter().map(|each| format!("{}.{}", each.table, each.row));
+                rows.collect::<Vec<_>>().join(" ")
+            });
+        }
+        if by_variant.values().all(String::is_empty) {
+            by_variant.clear();
+        }
+        Self(by_variant)
+    }
+
+    fn after<'b>(&self, columns: &[&'b str]) -> Vec<&'b str> {
+        columns.iter().copied().chain((!self.0.is_empty()).then_some("rows_used")).collect()
+    }
+
+    fn field(&self, cell: &'a CellOdds) -> Option<Field> {
+        let rows = || self.0.get(&(&*cell.path, cell.label.name())).map_or("", String::as_str);
+        (!self.0.is_empty()).then(|| rows().into())
+    }
+}
+
 type Rows = for<'a> fn(&'a CellOdds, &'a Odds) -> Vec<Observation<'a>>;
 
 /// `columns` name the observation's fields, with an empty name for each that is left out. The `last` rows list values.
@@ -84,11 +113,13 @@ fn table(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let shown: Vec<&str> = columns.into_iter().filter(|name| !name.is_empty()).chain(["refused"]).collect();
-    let header = Sheet::new(results.cells.iter().map(|cell| &cell.label), &shown);
+    let used = RowsUsed::of(results);
+    let header = Sheet::new(results.cells.iter().map(|cell| &cell.label), &used.after(&shown));
     let blank = header.continued();
     let rows_of = |cell: &CellOdds| {
         let whole = last.and_then(|_| results.whole(cell));
         let mut sheet = blank.continued();
+        sheet.end_with(used.field(cell));
         sheet.start(&cell.title, &cell.attempt, &cell.label, cell.odds.as_ref().ok().map(|odds| odds.basis));
         match &cell.odds {
             Err(refusal) => sheet
@@ -134,8 +165,10 @@ pub fn wide(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let rows = || results.batches().flat_map(|cells| cells.par_iter().map(row).collect::<Vec<_>>());
     let names: IndexSet<String> = rows().flat_map(IndexMap::into_keys).collect();
     let columns: Vec<&str> = names.iter().map(String::as_str).chain(["refused"]).collect();
-    let mut sheet = Sheet::new(results.cells.iter().map(|cell| &cell.label), &columns);
+    let used = RowsUsed::of(results);
+    let mut sheet = Sheet::new(results.cells.iter().map(|cell| &cell.label), &used.after(&columns));
     for (cell, row) in results.cells.iter().zip(rows()) {
+        sheet.end_with(used.field(cell));
         sheet.start(&cell.title, &cell.attempt, &cell.label, cell.odds.as_ref().ok().map(|odds| odds.basis));
         let refused = cell.odds.as_ref().err().map(|refusal| refusal.summary()).unwrap_or_default();
         sheet.row(names.iter().map(|name| row.get(name).copied().flatten().into()).chain([refused.as_str().into()]));
@@ -145,16 +178,19 @@ pub fn wide(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 
 type Writer = fn(&Results, &mut dyn Write) -> io::Result<()>;
 
-/// The files of a report, by name.
+pub const WIDE: &str = "";
+pub const DISTRIBUTIONS: &str = "-distributions";
+
+/// The files of a report, each by what follows its scenario's name in its own.
 pub const FILES: [(&str, Writer); 4] = [
-    ("wide.csv", wide),
-    ("outcomes.csv", |results, out| {
+    (WIDE, wide),
+    ("-outcomes", |results, out| {
         table(results, ["outcome", "kind", "", "", "p", "low", "high"], &[outcome_rows], None, out)
     }),
-    ("distributions.csv", |results, out| {
+    (DISTRIBUTIONS, |results, out| {
         table(results, ["metric", "given", "", "value", "p", "low", "high"], &[], Some(distribution_rows), out)
     }),
-    ("summary.csv", |results, out| {
+    ("-summary", |results, out| {
         table(results, ["metric", "given", "statistic", "", "value", "low", "high"], &[summary_rows], None, out)
     }),
 ];

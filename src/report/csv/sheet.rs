@@ -53,6 +53,7 @@ pub struct Sheet {
     has_variants: bool,
     varied: IndexSet<String>,
     head: Vec<Field>,
+    tail: Vec<Field>,
 }
 
 impl Sheet {
@@ -74,6 +75,7 @@ impl Sheet {
             has_variants,
             varied,
             head: Vec::new(),
+            tail: Vec::new(),
         };
         sheet.row(
             first.iter().copied().chain(keys.iter().map(String::as_str)).chain(last.iter().copied()).map(Field::from),
@@ -97,14 +99,26 @@ impl Sheet {
         ]);
     }
 
+    /// Says what the next rows end with.
+    pub fn end_with(&mut self, fields: impl IntoIterator<Item = Field>) {
+        self.tail = fields.into_iter().collect();
+    }
+
     pub fn row(&mut self, fields: impl IntoIterator<Item = Field>) {
         self.head.iter().try_for_each(|field| self.writer.write_field(&field.0)).expect("memory takes any write");
-        self.writer.write_record(fields.into_iter().map(|field| field.0)).expect("every row has the header's length");
+        let fields = fields.into_iter().chain(self.tail.iter().cloned());
+        self.writer.write_record(fields.map(|field| field.0)).expect("every row has the header's length");
     }
 
     /// A sheet for more rows of the same table.
     pub fn continued(&self) -> Self {
-        Self { writer: csv::Writer::from_writer(Vec::new()), varied: self.varied.clone(), head: Vec::new(), ..*self }
+        Self {
+            writer: csv::Writer::from_writer(Vec::new()),
+            varied: self.varied.clone(),
+            head: Vec::new(),
+            tail: Vec::new(),
+            ..*self
+        }
     }
 
     pub fn text(self) -> String {

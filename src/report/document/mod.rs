@@ -84,6 +84,8 @@ pub struct Grid {
     pub rows: Vec<Vec<Text>>,
     /// Whether its first heading names both its rows and its columns, which mean nothing once they are pulled apart.
     pub is_matrix: bool,
+    /// Whether a printed card has no room for it.
+    pub is_screen_only: bool,
 }
 
 impl Grid {
@@ -145,6 +147,8 @@ pub enum Block {
     Paragraph(Text),
     /// Small print that belongs to the block before it.
     Note(String),
+    /// Small print that shows only on paper.
+    PrintedNote(String),
     /// A label and short items.
     Facts(&'static str, Vec<String>),
     /// Lines that are indented by so many levels.

@@ -16,7 +16,8 @@ impl From<Kind> for Tone {
     fn from(kind: Kind) -> Self {
         match kind {
             Kind::Success => Self::Good,
-            Kind::Flawed | Kind::Failure => Self::Warning,
+            Kind::Flawed => Self::Warning,
+            Kind::Failure => Self::Plain,
             Kind::Disaster => Self::Bad,
         }
     }

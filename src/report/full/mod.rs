@@ -4,7 +4,7 @@ mod overview;
 mod recipe;
 mod section;
 
-pub use recipe::{Recipe, Shelf};
+pub use recipe::{Recipe, Shelf, ToPng};
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -14,7 +14,7 @@ use super::{Block, Document, Grid, Link, html, markdown};
 use crate::analysis::each;
 use crate::problem::Result;
 use crate::scenario::Scenario;
-use section::{Found, Section, links};
+use section::{Found, Section};
 
 /// The most that the scenarios may add to the first page, and to the first Markdown file, which GitHub shows only up
 /// to 500 KiB. Past that, each is only on a page of its own.
@@ -38,7 +38,7 @@ const PAGE: Form = Form {
     file: |top, sections| {
         let sections: Vec<_> = sections
             .iter()
-            .map(|(section, html)| (&*section.anchor, *html, html::render(&links(&section.folder, true))))
+            .map(|(section, html)| (&*section.anchor, *html, html::render(&section.links_from_the_top())))
             .collect();
         html::page("Balance report", &html::render(top), &sections)
     },
@@ -49,7 +49,7 @@ const MARKDOWN: Form = Form {
     section: |section| section.markdown.as_deref(),
     file: |top, sections| {
         let section = |(section, text): &(&Section, &str)| {
-            let links = markdown::render(&links(&section.folder, true), None);
+            let links = markdown::render(&section.links_from_the_top(), None);
             format!("\n<a id=\"{}\"></a>\n\n{text}\n{links}", section.anchor)
         };
         markdown::render(top, Some(".")) + &sections.iter().map(section).collect::<String>()
@@ -94,7 +94,7 @@ pub fn write(scenarios: &[Scenario], recipe: &Recipe, shelf: &dyn Shelf) -> Resu
     overview::put_in_order(&mut sections);
     [PAGE, MARKDOWN].iter().try_for_each(|form| write_overview(&sections, form, shelf))?;
     for chart in overview::opening(&sections, &|_| Link::Here(String::new())).charts() {
-        shelf.put(format!("{}.svg", chart.name), chart.svg().as_bytes())?;
+        recipe.put_chart(chart, "", shelf)?;
     }
     let mut grid = Grid::new(["Scenario", "Success", "Checks"]);
     sections.into_iter().for_each(|section| grid.row([section.folder.into(), section.odds.into(), section.status]));

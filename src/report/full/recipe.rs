@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use crate::analysis::Options;
 use crate::problem::Result;
 use crate::procedure::language::Asked;
+use crate::report::chart::Chart;
 
 pub struct Recipe<'a> {
     pub questions: &'a [Asked],
@@ -12,7 +13,20 @@ pub struct Recipe<'a> {
     /// The arguments, besides a source and the options, that reproduce a scenario's odds.
     pub arguments: &'a [String],
     /// What makes a PNG of each chart, if those are wanted too.
-    pub png: Option<fn(&str) -> Vec<u8>>,
+    pub png: Option<&'a ToPng<'a>>,
+}
+
+/// Makes a PNG from a chart's SVG.
+pub type ToPng<'a> = dyn Fn(&str) -> Vec<u8> + Sync + 'a;
+
+impl Recipe<'_> {
+    /// Writes a chart's files, whose paths start with `folder`.
+    pub(super) fn put_chart(&self, chart: &Chart, folder: &str, shelf: &dyn Shelf) -> Result<()> {
+        if let Some(png) = self.png {
+            shelf.put(format!("{folder}{}.png", chart.name), &png(chart.svg()))?;
+        }
+        shelf.put(format!("{folder}{}.svg", chart.name), chart.svg().as_bytes())
+    }
 }
 
 /// Takes each of a report's files as it is made, by its path within the report.

@@ -19,10 +19,20 @@ fn decimals_of(size: f64) -> usize {
     (-size.log10().floor()).clamp(0.0, 20.0) as usize
 }
 
-/// A half rounds away from 0, even where adding up left it a hair short, as dice with even sides often do.
-fn fixed(number: f64, decimals: usize) -> String {
+/// A number that is ready to be rounded. A half rounds away from 0, even where adding up left it a hair short, as
+/// dice with even sides often do.
+fn nudged(number: f64, decimals: usize) -> f64 {
     let hair = (number.abs() * 1e-12).min(1e-4 / 10f64.powi(decimals as i32));
-    let text = grouped(format!("{:.decimals$}", number + hair.copysign(number)));
+    number + hair.copysign(number)
+}
+
+/// A chance in whole points, rounded as it is when it is shown.
+pub fn whole_points(chance: f64) -> f64 {
+    nudged(chance * 100.0, 0).round()
+}
+
+fn fixed(number: f64, decimals: usize) -> String {
+    let text = grouped(format!("{:.decimals$}", nudged(number, decimals)));
     if text.chars().all(|letter| "-0.".contains(letter)) { text.replace('-', "") } else { text }
 }
 

@@ -1,7 +1,7 @@
-//! Amounts in the units that people think in.
+//! Amounts in the units that people think in, and settings in the words that they use.
 
 use crate::analysis::{Bin, MetricOdds};
-use crate::games::Value;
+use crate::games::{Field, Shape, Value, attempts};
 use crate::procedure::{Clock, Metric};
 use crate::scenario::Label;
 use crate::words::{capitalised, grouped, listed, measured, spoken};
@@ -67,6 +67,11 @@ pub fn title(each: &MetricOdds) -> String {
     }
 }
 
+/// The title of an axis of a metric's values, and how many of the metric's units make one of the axis's.
+pub fn axis(each: &MetricOdds) -> (String, f64) {
+    if runs_to_days(each) { (format!("{} (days)", title(each)), Clock::Days.minutes()) } else { (title(each), 1.0) }
+}
+
 /// One of a metric's values, under that heading: "12", "25d 13h".
 pub fn value(value: i32, each: &MetricOdds) -> String {
     let hours = (f64::from(value) / 60.0).round() as i32;
@@ -101,15 +106,78 @@ pub fn value_in_words(value: &Value, is_die: bool) -> String {
         Value::Flag(flag) => if *flag { "yes" } else { "no" }.into(),
         Value::List(entries) if entries.is_empty() => "none".into(),
         Value::List(entries) => listed(entries.iter().map(|entry| value_in_words(entry, is_die)), "and"),
-        value => spoken(&value.to_string()),
+        Value::Record(values) => {
+            let pairs: Vec<String> = values.0.iter().map(|(key, value)| setting_in_words(key, value)).collect();
+            format!("({})", pairs.join(", "))
+        }
+        Value::Number(number) => number.to_string(),
+        Value::Word(word) => spoken(word),
     }
+}
+
+/// A number follows its key as it does in speech, and anything else follows a colon.
+fn keyed(key: &str, value: &Value, said: &str) -> String {
+    let colon = if matches!(value, Value::Number(_)) { "" } else { ":" };
+    format!("{}{colon} {said}", key_in_words(key))
+}
+
+/// "delay rounds 2", "carefully: yes", "trigger: slow fuse".
+pub fn setting_in_words(key: &str, value: &Value) -> String {
+    keyed(key, value, &value_in_words(value, false))
+}
+
+fn shaped_in_words(shape: &Shape, value: &Value) -> String {
+    match (shape, value) {
+        (Shape::Text, text) => text.to_string(),
+        (Shape::List { of, .. }, Value::List(entries)) if !entries.is_empty() => {
+            listed(entries.iter().map(|entry| shaped_in_words(of, entry)), "and")
+        }
+        // A record goes by its first key, such as an effect's kind, and then by whatever isn't at its default.
+        (Shape::Record([first, others @ ..]), Value::Record(values)) => {
+            let name = values.get(first).map(|value| shaped_in_words(&first.shape, value)).unwrap_or_default();
+            let given = others.iter().filter_map(|field| {
+                let value = values.get(field).filter(|&value| field.default().as_ref() != Some(value))?;
+                Some(field_in_words(field, value))
+            });
+            match given.collect::<Vec<_>>().join(", ") {
+                nothing if nothing.is_empty() => name,
+                given => format!("{name} ({given})"),
+            }
+        }
+        _ => value_in_words(value, matches!(shape, Shape::Die)),
+    }
+}
+
+/// The same for a setting whose declaration is at hand: "skill die d8", "effects: advantage (amount 2)".
+pub fn field_in_words(field: &Field, value: &Value) -> String {
+    keyed(&field.name, value, &shaped_in_words(&field.shape, value))
 }
 
 /// What tells a result from the others, with its keys as they are said: "Novice, willpower days 2".
 pub fn label_in_words(label: &Label) -> String {
-    let varied =
-        label.varied.iter().map(|(key, value)| format!("{} {}", key_in_words(key), spoken(&value.to_string())));
+    let varied = label.varied.iter().map(|(key, value)| setting_in_words(key, value));
     label.character.iter().chain(&label.variant).cloned().chain(varied).collect::<Vec<_>>().join(", ")
+}
+
+fn built_in_attempt(name: &str) -> Option<String> {
+    let game = attempts().find(|attempt| attempt.name == name)?.game()?;
+    Some(format!("{} {}", game.title, name.split_once('/')?.1.replace(['-', '_'], " ")))
+}
+
+/// "Shadowrun preparation" for `shadowrun/preparation`.
+pub fn attempt_in_words(name: &str) -> String {
+    built_in_attempt(name).unwrap_or_else(|| capitalised(&spoken(name)))
+}
+
+/// A scenario's title. One that has neither a title nor a file goes by its attempt's name, which is put in words.
+pub fn title_in_words(title: &str) -> String {
+    built_in_attempt(title).unwrap_or_else(|| title.to_owned())
+}
+
+/// A message with the names that it has between backticks as they are said: "the time trigger needs timer hours".
+pub fn unquoted(text: &str) -> String {
+    let is_name = |at: usize| at % 2 == 1;
+    text.split('`').enumerate().map(|(at, part)| if is_name(at) { spoken(part) } else { part.to_owned() }).collect()
 }
 
 #[cfg(test)]

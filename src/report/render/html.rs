@@ -9,6 +9,11 @@ use crate::words::printable;
 /// The look of the report and of the live page.
 pub const STYLE: &str = include_str!("../templates/style.css");
 
+/// The one script that a report's page may run, which it knows by its digest. After a change, take that from
+/// `openssl dgst -sha256 -binary src/report/templates/print.js | base64`.
+const PRINT_SCRIPT: &str = include_str!("../templates/print.js");
+const PRINT_SCRIPT_DIGEST: &str = "2UdTqSEg6OX6kXcvk74z9LH79ncZeP8eYM/r29sjIv8=";
+
 #[derive(Template)]
 #[template(path = "document.html", whitespace = "suppress")]
 struct Fragment<'a> {
@@ -22,6 +27,8 @@ struct Page<'a> {
     overview: &'a str,
     /// Each one's anchor, its HTML and that of its links.
     sections: &'a [(&'a str, &'a str, String)],
+    /// Whether there is more than one thing on it to print.
+    has_script: bool,
 }
 
 #[derive(Template)]
@@ -80,7 +87,8 @@ pub fn render(document: &Document) -> String {
     Fragment { document }.to_string()
 }
 
-/// A whole page that needs no other file and no script, from parts that [`render`] made.
+/// A whole page that needs no other file, from parts that [`render`] made.
 pub fn page(title: &str, overview: &str, sections: &[(&str, &str, String)]) -> String {
-    Page { title, overview, sections }.to_string()
+    let has_script = !overview.is_empty() && !sections.is_empty();
+    Page { title, overview, sections, has_script }.to_string()
 }

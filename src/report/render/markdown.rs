@@ -64,6 +64,7 @@ pub fn render(document: &Document, folder: Option<&str>) -> String {
         Block::Lead(lead) | Block::Verdict(lead) => format!("**{}**", text(lead)),
         Block::Paragraph(paragraph) => text(paragraph),
         Block::Note(note) => format!("*{}*", escaped(note)),
+        Block::PrintedNote(_) => String::new(),
         Block::Facts(label, items) => {
             format!("**{label}:** {}", items.iter().map(|item| escaped(item)).collect::<Vec<_>>().join(" · "))
         }

@@ -85,7 +85,7 @@ fn blocks(document: &Document, lines: &mut Vec<String>) {
                 say(heading, Style::new().bold());
                 blocks(inner, lines);
             }
-            Block::Charts(_) => {}
+            Block::Charts(_) | Block::PrintedNote(_) => {}
         }
     }
 }

@@ -29,6 +29,16 @@ fn grid(like: &MetricOdds, columns: &[(String, Option<&Distribution>)]) -> Grid 
     grid
 }
 
+fn with_one_column_if_alike(mut grid: Grid) -> Grid {
+    let are_alike = grid.rows.iter().all(|row| row[1..].iter().all(|cell| cell.text == row[1].text));
+    if are_alike && grid.columns.len() > 2 {
+        grid.columns.truncate(2);
+        grid.columns[1].heading = "The same for all".into();
+        grid.rows.iter_mut().for_each(|row| row.truncate(2));
+    }
+    grid
+}
+
 fn under_a_heading(grids: Vec<Grid>) -> Document {
     let mut document = Document::default();
     let grids: Vec<Grid> = grids.into_iter().filter(|grid| !grid.rows.is_empty()).collect();
@@ -62,7 +72,7 @@ pub fn of_several(named: &[(String, &Odds)]) -> Document {
                 let each = own(odds).map(|at| &odds.metrics[at]);
                 (name.clone(), each.map(|each| if if_it_works { each.shown() } else { &each.all }))
             });
-            let mut grid = grid(like, &columns.collect::<Vec<_>>());
+            let mut grid = with_one_column_if_alike(grid(like, &columns.collect::<Vec<_>>()));
             grid.columns[0].heading += if if_it_works { ", if it works" } else { ", all tries" };
             grids.push(grid);
         }

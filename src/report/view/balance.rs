@@ -6,10 +6,10 @@ use super::verdicts::{advantage, conclusion, crafter, row_name};
 use super::{heading, opening};
 use crate::analysis::{Balance, Conclusion, Judgement, Unpriced, Weighing};
 use crate::procedure::{Better, Subject};
-use crate::report::chart::{Chart, Curve, Plot, Scale};
+use crate::report::units::{label_in_words, unquoted};
 use crate::report::{Block, Document, Grid, Text, Tone, figures};
 use crate::scenario::Label;
-use crate::words::{capitalised, listed};
+use crate::words::{listed, spoken};
 
 /// The crafters that have a column or a line each, and the unpriced figures that a row's line names.
 const MOST_CRAFTERS: usize = 6;
@@ -30,22 +30,20 @@ pub fn balances(all: &[Balance]) -> Document {
 pub fn conclusions(balance: &Balance) -> Document {
     let (mut document, rows) = (Document::default(), balance.conclusions());
     match &balance.table {
-        Some(table) if rows.is_empty() => {
-            document.add(Block::Lead(format!("The table `{}` has no homebrew row to judge.", table.name).into()))
-        }
+        Some(table) if rows.is_empty() => document
+            .add(Block::Lead(format!("The table of {} has no homebrew row to judge.", spoken(&table.name)).into())),
         _ => rows.iter().for_each(|row| document.add(Block::Verdict(conclusion(row, balance)))),
     }
-    let whose = balance
-        .usual_worth
-        .as_ref()
-        .map_or("as the scenario gives it".into(), |usual| format!("on our own assumption that {}", usual.assumption));
+    let whose = balance.usual_worth.as_ref().map_or("as the scenario counts them".into(), |usual| {
+        format!("on our own assumption that {}", usual.assumption)
+    });
     let band = figures::share(balance.band);
     document.paragraph(Text::toned(
-        format!("Worth is {}, {whose}. Fair is within {band} of the model.", balance.worth.text()),
+        format!("Worth is what is got for what is put in, {whose}. Fair is within {band} of the model."),
         Tone::Faint,
     ));
     if !balance.left_aside.is_empty() {
-        document.note(format!("Not weighed here: {}. `report` weighs them too.", listed(&balance.left_aside, "and")));
+        document.note(format!("Not weighed here: {}. The report weighs them too.", listed(&balance.left_aside, "and")));
     }
     document
 }
@@ -53,8 +51,8 @@ pub fn conclusions(balance: &Balance) -> Document {
 /// The break-evens, what isn't priced, the book's own scale and each row's measures.
 pub fn detail(balance: &Balance) -> Document {
     let (mut document, rows) = (Document::default(), balance.conclusions());
-    document.add(Block::Charts(charts(balance)));
-    let names = listed(balance.crafters.iter().take(MOST_CRAFTERS).map(|each| each.label.to_string()), "and");
+    document.add(Block::Facts("Worth", vec![balance.worth.text().to_owned()]));
+    let names = listed(balance.crafters.iter().take(MOST_CRAFTERS).map(|each| label_in_words(&each.label)), "and");
     document.table(
         2,
         if names.is_empty() { "Break-even".into() } else { format!("Break-even, for {names}") },
@@ -64,13 +62,20 @@ pub fn detail(balance: &Balance) -> Document {
     if balance.table.is_some() {
         document.table(2, "Each row's worth, and how it stands with the book's best", scale(balance));
         let rows = balance.crafters.iter().flat_map(|each| &each.rows).filter(|row| row.judgement.is_none());
-        let left_out: IndexSet<String> =
-            rows.filter_map(|row| Some(format!("{}: {}", row.row, row.measures.as_ref().err()?.summary()))).collect();
+        let left_out: IndexSet<String> = rows
+            .filter_map(|row| {
+                Some(format!("{}: {}", spoken(&row.row), unquoted(&row.measures.as_ref().err()?.summary())))
+            })
+            .collect();
         document.add(Block::Facts("Left out", left_out.into_iter().collect()));
     }
     balance.crafters.iter().take(MOST_CRAFTERS).for_each(|each| document.append(measures(each)));
     if balance.crafters.len() > MOST_CRAFTERS {
-        document.note(format!("The detail is of the first {MOST_CRAFTERS} crafters; JSON and CSV have them all."));
+        document.note(format!(
+            "The detail is of the first {MOST_CRAFTERS} of {} crafters. The balance's own JSON and CSV have every \
+             verdict and price: a report writes both, and so does the balance command.",
+            balance.crafters.len()
+        ));
     }
     document
         .paragraph("Convenience in play is not in these numbers: a row that is handier may be worth a higher price.");
@@ -79,7 +84,7 @@ pub fn detail(balance: &Balance) -> Document {
 
 fn break_evens(rows: &[Conclusion]) -> Grid {
     let columns: IndexSet<&str> = rows.iter().flat_map(Conclusion::columns).collect();
-    let mut grid = Grid::new(["", "against"]).words(columns.iter().copied());
+    let mut grid = Grid::new(["", "against"]).words(columns.iter().map(|column| spoken(column)));
     for row in rows.iter().filter(|row| !row.columns().is_empty()) {
         let cell = |column: &&str| {
             let Some(first) = row.pricings(column).find_map(|(_, pricing)| pricing) else { return String::new() };
@@ -91,14 +96,29 @@ fn break_evens(rows: &[Conclusion]) -> Grid {
             let now = first.present.map_or("a formula".into(), |price| price.to_string());
             format!("{} (now {now})", each.collect::<Vec<_>>().join(", "))
         };
-        grid.row([row.row.to_owned(), listed(row.models(), "or")].into_iter().chain(columns.iter().map(cell)));
+        grid.row([spoken(row.row), models(row)].into_iter().chain(columns.iter().map(cell)));
     }
     grid
 }
 
-/// "+12%", or "+2" for something that the model has none of.
-fn moved(each: &Unpriced) -> String {
-    each.share.map_or_else(|| figures::difference(&each.difference), figures::signed_share)
+/// How far a figure moves for some crafters: "+12% to +20%". If the model has none of it for any of them there is no
+/// share to give, and then all the moves are amounts.
+fn moved(all: &[&Unpriced]) -> String {
+    let has_shares = all.iter().all(|each| each.share.is_some());
+    let sized = |each: &&Unpriced| match each.share.filter(|_| has_shares) {
+        Some(share) => (share, figures::signed_share(share)),
+        None => (each.difference.change.map_or(0.0, |change| change.value), figures::difference(&each.difference)),
+    };
+    let mut moves: Vec<(f64, String)> = all.iter().map(sized).collect();
+    moves.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let ends: IndexSet<&String> = moves.first().into_iter().chain(moves.last()).map(|(_, said)| said).collect();
+    let is_in_points = !has_shares && all[0].difference.answer.is_chance();
+    listed(ends, "to") + if is_in_points { " points" } else { "" }
+}
+
+/// What a row is held against.
+pub fn models(row: &Conclusion) -> String {
+    listed(row.models().into_iter().map(spoken), "or")
 }
 
 fn unpriced(balance: &Balance, rows: &[Conclusion]) -> Document {
@@ -108,16 +128,7 @@ fn unpriced(balance: &Balance, rows: &[Conclusion]) -> Document {
         for each in row.judgements.iter().flat_map(|(_, judgement)| &judgement.unpriced) {
             figures.entry(&each.difference.answer.subject).or_default().push(each);
         }
-        let said = |all: &Vec<&Unpriced>| {
-            let size =
-                |each: &&&Unpriced| each.share.or(each.difference.change.map(|change| change.value)).unwrap_or(0.0);
-            let ends = [
-                all.iter().min_by(|a, b| size(a).total_cmp(&size(b))),
-                all.iter().max_by(|a, b| size(a).total_cmp(&size(b))),
-            ];
-            let ends: IndexSet<String> = ends.into_iter().flatten().map(|each| moved(each)).collect();
-            format!("{} {}", heading(&all[0].difference.answer), listed(ends, "to"))
-        };
+        let said = |all: &Vec<&Unpriced>| format!("{} {}", heading(&all[0].difference.answer), moved(all));
         let more = (figures.len() > MOST_UNPRICED).then(|| format!("{} more", figures.len() - MOST_UNPRICED));
         if !figures.is_empty() {
             grid.row([row_name(row.row), listed(figures.values().take(MOST_UNPRICED).map(said).chain(more), "and")]);
@@ -135,7 +146,7 @@ fn unpriced(balance: &Balance, rows: &[Conclusion]) -> Document {
             _ => String::new(),
         };
         document.note(format!(
-            "To price one, put it in `worth` under [balance]: a gain above the line, and a cost below{example}."
+            "To price one, put it in the worth under [balance]: a gain above the line, and a cost below{example}."
         ));
     }
     document
@@ -157,7 +168,9 @@ fn scale(balance: &Balance) -> Grid {
     let mut grid = Grid::new(["", ""]).figures(crafters.iter().map(|each| crafter(&each.label)));
     for (name, (is_ours, cells, _)) in rows {
         grid.row(
-            [name.into(), Text::toned(if is_ours { "homebrew" } else { "" }, Tone::Faint)].into_iter().chain(cells),
+            [spoken(name).into(), Text::toned(if is_ours { "homebrew" } else { "" }, Tone::Faint)]
+                .into_iter()
+                .chain(cells),
         );
     }
     grid
@@ -182,42 +195,11 @@ fn measures(crafter: &Weighing) -> Document {
         let moves = shown.iter().map(|&at| super::difference(&judgement.differences[at]));
         grid.row([row_name(row).into(), advantage(judgement).into()].into_iter().chain(moves));
     }
-    let whose = if crafter.label == Label::default() { String::new() } else { format!(", for {}", crafter.label) };
+    let whose = if crafter.label == Label::default() {
+        String::new()
+    } else {
+        format!(", for {}", label_in_words(&crafter.label))
+    };
     document.table(2, format!("Difference from the model{whose} (chances in points)"), grid);
     document
-}
-
-/// Advantage against price, for each row and each column that can be its price.
-pub fn charts(balance: &Balance) -> Vec<Chart> {
-    let mut charts = Vec::new();
-    for row in balance.conclusions() {
-        for column in row.columns() {
-            let curves = row.pricings(column).take(MOST_CRAFTERS).filter_map(|(label, pricing)| {
-                let points = pricing?
-                    .curve
-                    .iter()
-                    .map(|&(price, advantage)| (price.into(), Some(advantage).filter(|over| over.is_finite())));
-                Some(Curve { name: label.to_string(), points: points.collect() })
-            });
-            let present = row.pricings(column).find_map(|(_, pricing)| pricing?.present);
-            let y = Scale::change(format!("Advantage over {}", listed(row.models(), "or")));
-            charts.push(Chart {
-                name: format!(
-                    "balance-{}-{}",
-                    balance.table.as_ref().map_or("", |table| &table.name),
-                    charts.len() + 1
-                ),
-                title: format!("{}, priced in {column}", row_name(row.row)),
-                subtitle: balance.title.clone(),
-                plot: Plot::Prices {
-                    x: Scale::amount(capitalised(column)),
-                    y,
-                    curves: curves.collect(),
-                    band: balance.band,
-                    present,
-                },
-            });
-        }
-    }
-    charts
 }

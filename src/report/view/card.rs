@@ -1,13 +1,13 @@
 //! The odds of one cell, as a GM wants them: on one screen.
 
 use super::in_force::{InForce, manner};
-use super::{heading, opening};
+use super::{chosen, heading, opening};
 use crate::analysis::{CellOdds, MetricOdds, Odds};
 use crate::games::Setup;
 use crate::procedure::{Kind, Risk, Role, Series};
 use crate::report::document::Bars;
 use crate::report::{Block, Document, Grid, Text, Tone, figures, units};
-use crate::words::{capitalised, counted, grouped, spoken};
+use crate::words::{capitalised, counted, grouped, measured, spoken};
 
 const MOST_BARS: usize = 7;
 
@@ -15,6 +15,7 @@ pub fn card(cell: &CellOdds) -> Document {
     let (Ok(odds), Some(setup)) = (&cell.odds, &cell.setup()) else { return Document::default() };
     let mut document = opening(&cell.title, &cell.label, &cell.attempt, odds.basis, None);
     cell.description.iter().for_each(|description| document.paragraph(description));
+    chosen::sentence(&[cell]).into_iter().for_each(|sentence| document.paragraph(sentence));
     document.append(summary(odds));
     let charted: Vec<&MetricOdds> = varying(odds).into_iter().take(3).collect();
     document.add(Block::Bars(charted.iter().map(|metric| bars(metric)).collect()));
@@ -60,7 +61,7 @@ pub fn lead(odds: &Odds) -> String {
     let allowance = allowance(series, odds) + &how;
     match (odds.items_made().and_then(|made| made.all.mean()), series.goal) {
         (Some(mean), _) => {
-            let items = crate::words::measured(&figures::plain_amount(mean.value), "items");
+            let items = measured(&figures::plain_amount(mean.value), "items");
             format!("Expect {} from {allowance}. At least one: {chance}", items.replacen(' ', " working ", 1))
         }
         (_, Some(goal @ 2..)) => format!("{goal} successes within {allowance}: {chance}"),
@@ -89,7 +90,11 @@ pub fn summary(odds: &Odds) -> Document {
         } else {
             capitalised(each.outcome.kind.name()) + ". "
         };
-        failures.row([name, figures::percent(each.chance).into(), format!("{kind}{}", each.outcome.meaning).into()]);
+        failures.row([
+            name,
+            figures::percent(each.chance).into(),
+            (kind + &units::unquoted(&each.outcome.meaning)).into(),
+        ]);
     }
     for each in odds.risks() {
         let (name, meaning) = match each.metric.risk {
@@ -120,7 +125,7 @@ fn series_in_words(odds: &Odds) -> String {
     format!("Typically (the median) it takes {}. A bad case (the 90th percentile of each) is {}.", at(0.5), at(0.9))
 }
 
-/// "7 hours", "4 boxes of drain", "250 cost".
+/// "7 hours", "4 boxes of drain", "1 mage harmed", "250 cost".
 fn amount_in_words(amount: f64, number: &str, each: &MetricOdds) -> String {
     let (metric, name) = (&each.metric, spoken(&each.metric.name));
     match metric.zero_means {
@@ -131,6 +136,11 @@ fn amount_in_words(amount: f64, number: &str, each: &MetricOdds) -> String {
             || name.to_lowercase() == metric.unit.to_lowercase() =>
         {
             figures::with_unit(amount, number, metric)
+        }
+        // "mages harmed" and "shelf hours" name their own units.
+        _ if name.split(' ').any(|word| word == metric.unit) => {
+            let unit = measured(number, &metric.unit);
+            format!("{number} {}", name.replacen(&*metric.unit, unit[number.len()..].trim_start(), 1))
         }
         _ => format!("{} of {name}", figures::with_unit(amount, number, metric)),
     }
@@ -189,7 +199,8 @@ fn bars(each: &MetricOdds) -> Bars {
 pub fn rules(odds: &Odds, setup: &Setup) -> Document {
     let mut document = Document::default();
     let working = odds.sheet.lines.iter().map(|line| line.working());
-    document.add(Block::Facts("Sheet", working.chain(odds.sheet.notes.iter().cloned()).collect()));
+    document
+        .add(Block::Facts("Sheet", working.chain(odds.sheet.notes.iter().map(|note| units::unquoted(note))).collect()));
     document.append(InForce::of(setup, odds.played.as_ref()).document());
     document
 }

@@ -3,11 +3,12 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::in_force::InForce;
-use super::{difference, heading};
+use super::{chosen, difference, heading, subject};
 use crate::analysis::{Answer, Basis, CellOdds, Odds, like_with_like};
 use crate::procedure::{Kind, Subject};
+use crate::report::units::{attempt_in_words, key_in_words, label_in_words, unquoted, value_in_words};
 use crate::report::{Block, Document, Grid, Text, Tone, figures};
-use crate::words::{capitalised, counted, listed};
+use crate::words::{counted, listed};
 
 /// A lead names the change of each result, up to this many.
 const NAMED: usize = 3;
@@ -15,7 +16,7 @@ const NAMED: usize = 3;
 /// What tells a cell from the others that it is shown with.
 fn name(cell: &CellOdds, members: &[&CellOdds], is_one_scenario: bool) -> String {
     if is_one_scenario {
-        return cell.label.to_string();
+        return label_in_words(&cell.label);
     }
     let is_unique = members.iter().filter(|other| other.title == cell.title).count() == 1;
     if is_unique { cell.title.clone() } else { cell.path.clone() }
@@ -34,10 +35,11 @@ pub fn comparison(members: &[&CellOdds], is_one_scenario: bool) -> Document {
     let title = if is_one_scenario {
         first.title.clone()
     } else {
-        format!("{} of {}", counted(members.len(), "scenario"), first.attempt)
+        format!("{} of {}", counted(members.len(), "scenario"), attempt_in_words(&first.attempt))
     };
     let mut document = super::opening(&title, &Default::default(), &first.attempt, basis(members), None);
     first.description.iter().filter(|_| is_one_scenario).for_each(|description| document.paragraph(description));
+    chosen::sentence(members).into_iter().filter(|_| is_one_scenario).for_each(|sentence| document.paragraph(sentence));
     document.append(summary(members, is_one_scenario));
     document.append(differences(members, is_one_scenario));
     document.append(refusals(members));
@@ -47,7 +49,9 @@ pub fn comparison(members: &[&CellOdds], is_one_scenario: bool) -> Document {
 
 /// The rules in force in the first result, and any that are different in the others.
 pub fn shared_rules(members: &[&CellOdds], is_one_scenario: bool) -> Document {
-    let rules = |cell: &CellOdds| cell.setup().map(|setup| InForce::of(&setup, cell.played())).unwrap_or_default();
+    let rules = |cell: &CellOdds| {
+        cell.setup().map(|setup| InForce::of_sweep(&setup, cell.played(), &cell.label.varied)).unwrap_or_default()
+    };
     let Some((first, _)) = allowed(members).next() else { return Document::default() };
     let (usual, mut named) = (rules(first), IndexSet::new());
     let mut document = usual.document();
@@ -95,8 +99,8 @@ fn sentence(members: &[&CellOdds], is_one_scenario: bool, are_alike: bool) -> St
         cell.differences.iter().find(|each| each.answer.subject == answer.subject && each.has_moved())?.change
     };
     let moved = |each: &(&CellOdds, Answer)| match change(each) {
-        Some(change) => format!("{} changes it by {}{unit}", name(each.0), figures::change(change, !counts_items)),
-        None => format!("{} ties", name(each.0)),
+        Some(change) => format!("{}{unit}", figures::change(change, !counts_items)),
+        None => "a tie".to_owned(),
     };
     let value = |(_, answer): &(&CellOdds, Answer)| answer.estimate().map_or(0.0, |estimate| estimate.value);
     let order = |a: &&(&CellOdds, Answer), b: &&(&CellOdds, Answer)| value(a).total_cmp(&value(b));
@@ -115,10 +119,14 @@ fn sentence(members: &[&CellOdds], is_one_scenario: bool, are_alike: bool) -> St
     };
     if others.is_empty() {
         format!("Only one of these is allowed. {what} is {}.", said(first))
-    } else if are_compared && all.len() <= NAMED {
-        format!("{what} is {}; {}.", said(first), listed(others.iter().map(moved), "and")) + &elsewhere()
     } else if are_compared && others.iter().all(|each| change(each).is_none()) {
-        format!("{what} is {}, and all the others tie with it on that.", said(first)) + &elsewhere()
+        let rest = if let [(only, _)] = others { format!("{} ties", name(only)) } else { "all the others tie".into() };
+        format!("{what} is {}, and {rest} with it on that.", said(first)) + &elsewhere()
+    } else if are_compared && let [second] = others {
+        format!("{what} is {} and {}, a change of {}.", said(first), said(second), moved(second))
+    } else if are_compared && all.len() <= NAMED {
+        let changes = listed(others.iter().map(moved), "and");
+        format!("{what} is {}. Against the first, that is {changes}.", listed(all.iter().map(said), "and"))
     } else {
         let (lowest, highest) = (all.iter().min_by(order), all.iter().rev().max_by(order));
         format!("{what} runs from {} to {}.", said(lowest.unwrap_or(first)), said(highest.unwrap_or(first)))
@@ -129,6 +137,36 @@ fn sentence(members: &[&CellOdds], is_one_scenario: bool, are_alike: bool) -> St
 fn by_subject<'a>(answers: impl Iterator<Item = &'a Answer>) -> Vec<&'a Answer> {
     let mut subjects = IndexSet::new();
     answers.filter(|answer| subjects.insert(&answer.subject)).collect()
+}
+
+fn can_be_flawed(members: &[&CellOdds]) -> bool {
+    allowed(members)
+        .flat_map(|(_, odds)| &odds.outcomes)
+        .any(|each| each.is_possible && each.outcome.kind == Kind::Flawed)
+}
+
+fn is_about(subject: &Subject, kind: Kind) -> bool {
+    matches!(subject, Subject::Ending(name) if name == kind.name())
+}
+
+fn figure(odds: &Odds, subject: &Subject) -> Option<Answer> {
+    if is_about(subject, Kind::Flawed) { Some(odds.chance_of_kind(Kind::Flawed)) } else { odds.figure(subject) }
+}
+
+/// The figures that each result is compared on, with flawed results after success if any can have them.
+pub fn figures_of(members: &[&CellOdds]) -> Vec<Vec<Answer>> {
+    let can_be_flawed = can_be_flawed(members);
+    let of_cell = |cell: &&CellOdds| {
+        let mut answers = cell.compared();
+        if can_be_flawed && let Ok(odds) = &cell.odds {
+            answers.retain(|answer| !is_about(&answer.subject, Kind::Flawed));
+            let after =
+                answers.iter().position(|answer| is_about(&answer.subject, Kind::Success)).map_or(0, |at| at + 1);
+            answers.insert(after, odds.chance_of_kind(Kind::Flawed));
+        }
+        answers
+    };
+    members.iter().map(of_cell).collect()
 }
 
 pub fn in_peoples_units(cell: &CellOdds, answer: &Answer) -> String {
@@ -150,16 +188,19 @@ pub fn summary(members: &[&CellOdds], is_one_scenario: bool) -> Document {
                 .figure(&Subject::Ending(Kind::Disaster.name().into()))
                 .or(first.risks().next().map(|risk| risk.chance_of_any()))
         });
-        for like in by_subject([&first.headline()].into_iter().chain(disaster.iter().flatten()).chain(&first.answers)) {
+        let flawed = can_be_flawed(members).then(|| first.chance_of_kind(Kind::Flawed));
+        for like in by_subject(
+            [&first.headline()].into_iter().chain(&flawed).chain(disaster.iter().flatten()).chain(&first.answers),
+        ) {
             for (name, cells) in planes(members) {
-                let caption = [capitalised(&heading(like)), name].into_iter().filter(|part| !part.is_empty());
+                let caption = [subject(like), name].into_iter().filter(|part| !part.is_empty());
                 document.table(2, caption.collect::<Vec<_>>().join(": "), matrix(&cells, &like.subject));
             }
         }
         return document;
     }
 
-    let rows: Vec<Vec<Answer>> = members.iter().map(|cell| cell.compared()).collect();
+    let rows: Vec<Vec<Answer>> = figures_of(members);
     let questions = by_subject(rows.iter().flatten());
     let mut grid = Grid::new([""]).figures(questions.iter().map(|like| heading(like)));
     for (cell, answers) in members.iter().zip(&rows) {
@@ -188,7 +229,7 @@ pub fn planes<'a>(members: &[&'a CellOdds]) -> IndexMap<String, Vec<&'a CellOdds
     for cell in members {
         let mut label = cell.label.clone();
         label.varied.truncate(label.varied.len().saturating_sub(2));
-        planes.entry(label.to_string()).or_default().push(cell);
+        planes.entry(label_in_words(&label)).or_default().push(cell);
     }
     planes
 }
@@ -202,20 +243,21 @@ pub fn rows_of<'a, 'b>(cells: &'b [&'a CellOdds]) -> (&'a str, &'a str, impl Ite
 
 /// A cell's value of the last varied key, or of the one so many before it.
 pub fn varied(cell: &CellOdds, from_last: usize) -> String {
-    cell.label.varied.iter().nth_back(from_last).map(|(_, value)| value.to_string()).unwrap_or_default()
+    cell.label.varied.iter().nth_back(from_last).map(|(_, value)| value_in_words(value, false)).unwrap_or_default()
 }
 
 fn matrix(cells: &[&CellOdds], subject: &Subject) -> Grid {
     let (down, across, rows) = rows_of(cells);
     let rows: Vec<_> = rows.collect();
-    let headed = Grid::new([format!("{down} ↓  {across} →")]).figures(rows[0].iter().map(|cell| varied(cell, 0)));
+    let headed = Grid::new([format!("{} ↓  {} →", key_in_words(down), key_in_words(across))])
+        .figures(rows[0].iter().map(|cell| varied(cell, 0)));
     let mut grid = Grid { is_matrix: true, ..headed };
     for row in rows {
-        let figure = |cell: &&CellOdds| match &cell.odds {
-            Ok(odds) => odds.figure(subject).as_ref().map(figures::answer).unwrap_or_default().into(),
+        let text = |cell: &&CellOdds| match &cell.odds {
+            Ok(odds) => figure(odds, subject).as_ref().map(figures::answer).unwrap_or_default().into(),
             Err(_) => Text::toned("not allowed", Tone::Faint),
         };
-        grid.row([varied(row[0], 1).into()].into_iter().chain(row.iter().map(figure)));
+        grid.row([varied(row[0], 1).into()].into_iter().chain(row.iter().map(text)));
     }
     grid
 }
@@ -267,12 +309,12 @@ fn differences_among(members: &[&CellOdds], is_one_scenario: bool) -> Document {
 pub fn refusals(members: &[&CellOdds]) -> Document {
     let mut reasons: IndexMap<String, Vec<&CellOdds>> = IndexMap::new();
     for (cell, refusal) in members.iter().filter_map(|cell| Some((cell, cell.odds.as_ref().err()?))) {
-        reasons.entry(refusal.summary()).or_default().push(cell);
+        reasons.entry(unquoted(&refusal.summary())).or_default().push(cell);
     }
     let mut grid = Grid::new(["", ""]);
     for (reason, cells) in reasons {
         let more = if cells.len() > 1 { format!(" and {} more", cells.len() - 1) } else { String::new() };
-        grid.row([format!("{}{more}", cells[0].label), reason]);
+        grid.row([format!("{}{more}", label_in_words(&cells[0].label)), reason]);
     }
     let mut document = Document::default();
     document.table(2, "Not allowed", grid);

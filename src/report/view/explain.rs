@@ -1,8 +1,9 @@
 //! The attempts and their rules in plain words, from their declarations.
 
 use super::in_force::table_changes;
-use crate::games::{Attempt, CUSTOM, Fallback, Field, GAMES, Game, Row, SERIES, Setup, Shape, Table, Values};
+use crate::games::{Attempt, CUSTOM, Fallback, Field, GAMES, Game, Row, SERIES, Setup, Shape, Table, Value, Values};
 use crate::procedure::{Better, Kind, Procedure, SUCCESS};
+use crate::report::units::{field_in_words, setting_in_words};
 use crate::report::{Block, Document, Grid, Text, Tone};
 use crate::words::{either, grouped, listed};
 
@@ -200,9 +201,12 @@ fn settings(fields: &[Field], values: &Values, when_set: &Text) -> Grid {
 
 /// The inputs that are not at their defaults.
 pub fn inputs(setup: &Setup) -> Vec<String> {
-    let default = |name: &str| setup.attempt.inputs.iter().find(|field| field.name == name).and_then(Field::default);
-    let given = setup.inputs.0.iter().filter(|(name, value)| default(name).as_ref() != Some(value));
-    given.map(|(name, value)| format!("{name} = {value}")).collect()
+    let said = |(name, value): (&String, &Value)| match setup.attempt.inputs.iter().find(|field| field.name == *name) {
+        Some(field) if field.default().as_ref() == Some(value) => None,
+        Some(field) => Some(field_in_words(field, value)),
+        None => Some(setting_in_words(name, value)),
+    };
+    setup.inputs.0.iter().filter_map(said).collect()
 }
 
 /// The text of each house rule, or of a custom procedure.
@@ -232,7 +236,7 @@ pub fn scenario(title: &str, setup: &Setup, procedure: &Procedure) -> Document {
     document.table(2, "Series", settings(&SERIES, &setup.series_values, &given));
 
     let mut tables = Grid::new(["", ""]);
-    table_changes(setup).into_iter().for_each(|change| tables.row([changed.clone(), change.into()]));
+    table_changes(setup, &[]).into_iter().for_each(|change| tables.row([changed.clone(), change.into()]));
     for table in &setup.tables.0 {
         for row in table.rows.iter().filter(|row| row.is_assumed && row.changed.is_empty()) {
             tables.row([

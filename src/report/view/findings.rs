@@ -1,9 +1,10 @@
 //! What `check` found, as a flat list for CI formats.
 
 use super::drift::{figure_name, movement};
-use super::{titled, verdicts};
+use super::verdicts;
 use crate::analysis::{CheckResult, Checked, Gate, ResultKey, Status};
 use crate::report::figures;
+use crate::report::units::unquoted;
 use crate::words::counted;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -41,10 +42,18 @@ pub fn found(check: &CheckResult) -> String {
             )
         }
         Checked::Claim(claim, Err(reason)) if check.status == Status::Unchecked => {
-            format!("{claim} could not be checked: {reason}")
+            format!("{claim} could not be checked: {}", unquoted(reason))
         }
-        Checked::Claim(_, Err(reason)) => format!("not allowed: {reason}"),
+        Checked::Claim(_, Err(reason)) => format!("not allowed: {}", unquoted(reason)),
         Checked::Row(row, judgement) => format!("{} ({basis})", verdicts::of_one(row, judgement)),
+    }
+}
+
+/// CI systems follow a test from run to run by its name, so this has the keys as they are typed, as a baseline does.
+fn subject(check: &CheckResult) -> String {
+    match check.label.to_string() {
+        label if label.is_empty() => check.title.clone(),
+        label => format!("{}: {label}", check.title),
     }
 }
 
@@ -69,7 +78,7 @@ pub fn of_checks(gate: &Gate) -> Vec<Finding> {
             Status::NotAllowed => Severity::Notice,
             Status::Failed | Status::Undecided | Status::Unchecked => Severity::Failure,
         },
-        subject: titled(&check.title, &check.label),
+        subject: subject(check),
         name: check.name.clone(),
         message: found(check),
         place: Some(place(&check.place)),

@@ -4,6 +4,7 @@ use super::drift::{figure_name, movement, stories};
 use super::findings::{Severity, found, of_checks};
 use super::titled;
 use crate::analysis::{CheckResult, Drift, Gate, ResultKey, Status};
+use crate::report::units::label_in_words;
 use crate::report::{Block, Document, Grid, Text, Tone};
 use crate::words::{counted, listed};
 
@@ -58,7 +59,7 @@ pub fn checks_table<'a>(checks: impl Iterator<Item = &'a CheckResult>, with_titl
             Status::Unchecked => Text::toned("UNCHECKED", Tone::Bad),
             Status::NotAllowed => Text::toned("skipped", Tone::Faint),
         };
-        let cell = if with_titles { titled(&check.title, &check.label) } else { check.label.to_string() };
+        let cell = if with_titles { titled(&check.title, &check.label) } else { label_in_words(&check.label) };
         let at =
             if with_titles { format!(" at {}:{}", check.place.source.name, check.place.line()) } else { String::new() };
         let name = if cell.is_empty() { check.name.clone() } else { format!("{} ({cell}){at}", check.name) };

@@ -1,18 +1,31 @@
-//! A result in one row, and the games side by side.
+//! A result in one row.
 
-use indexmap::{IndexMap, IndexSet};
-
+use super::chosen;
 use crate::analysis::{CellOdds, Estimate, Odds};
+use crate::games::Attempt;
 use crate::procedure::{Kind, Role};
-use crate::report::chart::{Chart, Curve, Mark, Plot, Scale};
-use crate::report::{Block, Document, Grid, Text, Tone, figures, units};
-use crate::words::{capitalised, listed, spoken};
+use crate::report::{Text, Tone, figures, units};
+use crate::words::{capitalised, measured, shortened, spoken};
 
-/// A scenario with more results than this is stood for by its worst and its best.
+/// A scenario with more results than this is stood for by its extremes.
 const MOST_EACH: usize = 4;
 
-/// The most rows that are put side by side.
-const MOST_ROWS: usize = 30;
+/// The most letters of a title or a label, and of what an outcome means.
+pub const LONGEST_NAME: usize = 120;
+const LONGEST_MEANING: usize = 200;
+
+/// A disaster needs attention from this many points up, which is 1 in 20.
+const NOTABLE_POINTS: f64 = 5.0;
+
+/// Whether a disaster needs attention. It goes by the figure as it is shown, so that the words never contradict that.
+pub fn is_notable(disaster: f64) -> bool {
+    figures::whole_points(disaster) >= NOTABLE_POINTS
+}
+
+/// The title of an attempt's game.
+pub fn game_of(attempt: &Attempt) -> String {
+    attempt.game().map_or_else(|| capitalised(&spoken(&attempt.name)), |game| game.title.into())
+}
 
 #[derive(Debug, Clone)]
 pub struct Glance {
@@ -20,80 +33,112 @@ pub struct Glance {
     pub title: String,
     pub label: String,
     /// The variant that it is, if nothing else tells it from the others of its scenario.
-    rung: Option<String>,
-    is_series: bool,
+    pub rung: Option<String>,
+    pub is_series: bool,
     /// The chance of each kind of ending.
     kinds: [f64; 4],
     pub success: String,
+    /// The chance of success, or the items to expect from a series with no goal.
+    headline: f64,
     pub disaster: f64,
+    /// Whether the rules allow a disaster, which a simulation may have missed.
+    can_be_a_disaster: bool,
     /// What the likeliest disaster means.
     pub worst: String,
     /// The median time, drain and duration.
     pub typical: [String; 3],
-    hours_to_an_item: Option<f64>,
+    pub hours_to_an_item: Option<f64>,
 }
 
 fn typical(odds: &Odds, role: Role) -> Option<String> {
     let each = odds.role(role)?;
     let median = each.shown().percentile(0.5)?.value;
-    let is_none = median == 0.0 && (each.metric.zero_means.is_some() || role == Role::Drain);
-    Some(if is_none {
-        if role == Role::Drain { "none" } else { "" }.into()
-    } else {
-        units::amount(median, &each.metric)
-    })
+    match role {
+        Role::Drain if median == 0.0 => Some("none".into()),
+        _ if median == 0.0 && each.metric.zero_means.is_some() => None,
+        _ => Some(units::amount(median, &each.metric)),
+    }
+}
+
+fn headline(odds: &Odds) -> f64 {
+    odds.headline().estimate().map_or(0.0, |estimate| estimate.value)
+}
+
+fn success(odds: &Odds) -> String {
+    match odds.items_made() {
+        Some(_) => measured(&figures::plain_amount(headline(odds)), "items"),
+        None if odds.success() == Estimate::exact(1.0) => "always".into(),
+        None => figures::short_percent(odds.success()),
+    }
+}
+
+/// The results with the likeliest disaster, the least success and the most, each once and in their own order.
+fn extremes<T>(all: &[T], disaster: impl Fn(&T) -> f64, headline: impl Fn(&T) -> f64) -> Vec<&T> {
+    let first_with_most = |size: &dyn Fn(&T) -> f64| {
+        (0..all.len()).reduce(|best, at| if size(&all[at]) > size(&all[best]) { at } else { best })
+    };
+    let riskiest = first_with_most(&disaster).filter(|&at| disaster(&all[at]) > 0.0);
+    let wanted = [riskiest, first_with_most(&|each| -headline(each)), first_with_most(&headline)];
+    all.iter().enumerate().filter(|(at, _)| wanted.contains(&Some(*at))).map(|(_, each)| each).collect()
 }
 
 impl Glance {
-    pub fn of(cell: &CellOdds) -> Option<Self> {
-        let (odds, attempt) = (cell.odds.as_ref().ok()?, cell.attempt_declared());
-        let worst = odds
-            .failures()
-            .into_iter()
-            .find(|each| each.outcome.kind == Kind::Disaster)
-            .filter(|_| odds.series.is_none());
-        Some(Self {
-            game: attempt.game().map_or_else(|| capitalised(&spoken(&attempt.name)), |game| game.title.into()),
-            title: cell.title.chars().take(120).collect(),
-            label: units::label_in_words(&cell.label).chars().take(80).collect(),
+    fn of(cell: &CellOdds, odds: &Odds) -> Self {
+        let disasters: Vec<_> =
+            odds.failures().into_iter().filter(|each| each.outcome.kind == Kind::Disaster).collect();
+        let worst = match &disasters[..] {
+            [likeliest, ..] if odds.series.is_none() && !likeliest.outcome.meaning.is_empty() => {
+                let meaning = shortened(&units::unquoted(&likeliest.outcome.meaning), LONGEST_MEANING);
+                if disasters.len() > 1 { format!("The likeliest: {meaning}") } else { meaning }
+            }
+            _ => String::new(),
+        };
+        let mut label = units::label_in_words(&cell.label);
+        let rows = chosen::rows(cell);
+        if !rows.is_empty() {
+            label += &format!("{}with {}", if label.is_empty() { "" } else { ", " }, chosen::in_words(&rows));
+        }
+        Self {
+            game: game_of(cell.attempt_declared()),
+            title: shortened(&cell.title, LONGEST_NAME),
+            label: shortened(&label, LONGEST_NAME),
             rung: cell.label.variant.clone().filter(|_| cell.label.varied.is_empty() && cell.label.character.is_none()),
             is_series: odds.series.is_some(),
             kinds: Kind::ALL.map(|kind| odds.share_of(kind)),
-            success: odds.items_made().and_then(|made| made.all.mean()).map_or_else(
-                || {
-                    if odds.success() == Estimate::exact(1.0) {
-                        "always".into()
-                    } else {
-                        figures::short_percent(odds.success())
-                    }
-                },
-                |mean| format!("{} items", figures::plain_amount(mean.value)),
-            ),
-            disaster: cell.disaster(),
-            worst: worst
-                .map_or(if odds.series.is_some() { "That is at any point in the series." } else { "" }, |each| {
-                    &each.outcome.meaning
-                })
-                .chars()
-                .take(200)
-                .collect(),
+            success: success(odds),
+            headline: headline(odds),
+            disaster: odds.disaster(),
+            can_be_a_disaster: !disasters.is_empty() && odds.basis.trials().is_some(),
+            worst,
             typical: [Role::Time, Role::Drain, Role::Duration].map(|role| typical(odds, role).unwrap_or_default()),
             hours_to_an_item: odds.hours_to_an_item(),
-        })
+        }
     }
 
-    /// The results that stand for a scenario.
+    /// The results that stand for a scenario. Its riskiest is always among them.
     pub fn of_scenario(members: &[&CellOdds]) -> Vec<Self> {
-        let allowed: Vec<&CellOdds> = members.iter().copied().filter(|cell| cell.odds.is_ok()).collect();
-        if allowed.len() <= MOST_EACH {
-            return allowed.into_iter().filter_map(Self::of).collect();
-        }
-        let success = |cell: &CellOdds| cell.odds.as_ref().map_or(0.0, |odds| odds.success().value);
-        let order = |a: &&&CellOdds, b: &&&CellOdds| success(a).total_cmp(&success(b));
-        [allowed.iter().min_by(order), allowed.iter().max_by(order)]
-            .into_iter()
-            .filter_map(|cell| Self::of(cell?))
-            .collect()
+        let allowed: Vec<(&CellOdds, &Odds)> =
+            members.iter().filter_map(|cell| Some((*cell, cell.odds.as_ref().ok()?))).collect();
+        let shown = if allowed.len() <= MOST_EACH {
+            allowed.iter().collect()
+        } else {
+            extremes(&allowed, |(_, odds)| odds.disaster(), |(_, odds)| headline(odds))
+        };
+        shown.into_iter().map(|(cell, odds)| Self::of(cell, odds)).collect()
+    }
+
+    /// Those of some results that stand for them all, where there is little room.
+    pub fn fewest(glances: &[Self]) -> Vec<&Self> {
+        extremes(glances, |glance| glance.disaster, |glance| glance.headline)
+    }
+
+    /// Its title and its label.
+    pub fn name(&self) -> String {
+        if self.label.is_empty() { self.title.clone() } else { format!("{} · {}", self.title, self.label) }
+    }
+
+    pub fn chance_of_success(&self) -> f64 {
+        self.kinds[0]
     }
 
     pub fn bar(&self) -> Text {
@@ -102,118 +147,10 @@ impl Glance {
 
     pub fn disaster_figure(&self) -> Text {
         match self.disaster {
+            0.0 if self.can_be_a_disaster => Text::toned("unseen", Tone::Faint),
             0.0 => Text::toned("none", Tone::Faint),
-            chance => Text::toned(figures::rough_percent(chance), if chance >= 0.05 { Tone::Bad } else { Tone::Plain }),
+            chance if is_notable(chance) => Text::toned(figures::rough_percent(chance), Tone::Bad),
+            chance => figures::rough_percent(chance).into(),
         }
     }
-}
-
-/// The scenarios of the most games that have the same variants, such as Novice, Adept and Master: one of each game.
-fn ladder<'a>(scenarios: &[&'a [Glance]]) -> Vec<&'a [Glance]> {
-    let mut ladders: IndexMap<Vec<&String>, IndexMap<&str, &[Glance]>> = IndexMap::new();
-    for &glances in scenarios.iter().filter(|glances| glances.len() > 1) {
-        if let Some(rungs) = glances.iter().map(|glance| glance.rung.as_ref()).collect() {
-            ladders.entry(rungs).or_default().entry(&glances[0].game).or_insert(glances);
-        }
-    }
-    let longest = ladders.into_values().rev().max_by_key(IndexMap::len).filter(|games| games.len() > 1);
-    longest.into_iter().flat_map(IndexMap::into_values).collect()
-}
-
-fn charts(rows: &[&Glance], ladder: &[&[Glance]]) -> Vec<Chart> {
-    let point = |glance: &&Glance| {
-        let label = if ladder.is_empty() { glance.title.clone() } else { glance.game.clone() };
-        Some((
-            glance.hours_to_an_item?.log10(),
-            Mark { label, value: glance.disaster, figure: figures::rough_percent(glance.disaster), tone: Tone::Plain },
-        ))
-    };
-    let middle: Vec<&Glance> = ladder.iter().map(|glances| &glances[glances.len() / 2]).collect();
-    let points: Vec<_> = if ladder.is_empty() { rows } else { &middle }.iter().filter_map(point).collect();
-    let risk = (points.len() > 1).then(|| Chart {
-        name: "risk-and-time".into(),
-        title: "Risk against time to a working item".into(),
-        subtitle: middle
-            .first()
-            .map_or("Each scenario".into(), |glance| format!("For the {} of each game", glance.label)),
-        plot: Plot::Scatter {
-            x: Scale::time("Time to a working item, on a scale of multiples"),
-            y: Scale::chance("Chance of disaster in one try"),
-            points,
-        },
-    });
-    let curve = |glances: &&[Glance]| Curve {
-        name: glances[0].game.clone(),
-        points: (0..).map(f64::from).zip(glances.iter().map(|glance| Some(glance.kinds[0]))).collect(),
-    };
-    let growth = ladder.first().map(|glances| Chart {
-        name: "growth".into(),
-        title: format!("Success from {} to {}", glances[0].label, glances[glances.len() - 1].label),
-        subtitle: "One scenario of each game".into(),
-        plot: Plot::Curves {
-            x: Scale::named(glances.iter().map(|glance| glance.label.clone())),
-            y: Scale::chance("Success"),
-            curves: ladder.iter().map(curve).collect(),
-            steps: false,
-        },
-    });
-    risk.into_iter().chain(growth).collect()
-}
-
-/// Single attempts of several games, given the results that stand for each scenario. Of one game there is nothing.
-pub fn side_by_side(scenarios: &[&[Glance]]) -> Document {
-    let singles: Vec<&[Glance]> =
-        scenarios.iter().copied().filter(|glances| glances.first().is_some_and(|glance| !glance.is_series)).collect();
-    let (ladder, mut document) = (ladder(&singles), Document::default());
-    let games: IndexSet<&str> = singles.iter().map(|glances| &*glances[0].game).collect();
-    if games.len() < 2 {
-        return document;
-    }
-    let of_game = |game: &&str| {
-        singles
-            .iter()
-            .filter(|glances| glances[0].game == *game)
-            .take((MOST_ROWS / games.len()).max(1))
-            .map(|glances| &glances[0])
-            .collect::<Vec<_>>()
-    };
-    let rows: Vec<&Glance> = if ladder.is_empty() {
-        games.iter().flat_map(of_game).take(MOST_ROWS).collect()
-    } else {
-        ladder.iter().copied().flatten().collect()
-    };
-    let mut grid = Grid::new(["Game", "Item"]).figures(["Success", "Disaster", "Time to a working item"]);
-    for (at, glance) in rows.iter().enumerate() {
-        let before = at.checked_sub(1).map(|at| rows[at]);
-        let game = if before.is_some_and(|before| before.game == glance.game) { "" } else { &glance.game };
-        let item = match before.is_some_and(|before| before.title == glance.title) {
-            true => format!("… {}", glance.label),
-            false => [&*glance.title, &glance.label]
-                .into_iter()
-                .filter(|part| !part.is_empty())
-                .collect::<Vec<_>>()
-                .join(" · "),
-        };
-        let time = glance.hours_to_an_item.map_or("–".into(), |hours| units::span(hours * 60.0));
-        grid.row([game.into(), item.into(), glance.success.clone().into(), glance.disaster_figure(), time.into()]);
-    }
-    document.heading(2, "The games side by side");
-    document.add(Block::Charts(charts(&rows, &ladder)));
-    document.add(Block::Table(grid));
-    let timeless: IndexSet<&str> =
-        rows.iter().filter(|glance| glance.hours_to_an_item.is_none()).map(|glance| &*glance.title).take(3).collect();
-    let timeless = if timeless.is_empty() {
-        String::new()
-    } else {
-        format!(
-            " A dash, as for {}, is work that never succeeds or isn't timed by a clock.",
-            listed(timeless.iter().map(|title| format!("\"{title}\"")), "and")
-        )
-    };
-    document.note(format!(
-        "Time to a working item counts the failed tries before it, with a day as 24 hours.{timeless} The items are not \
-         equally strong, a disaster is worse in some games than in others, and potency and drain are in each game's own \
-         units, so those can't be compared."
-    ));
-    document
 }

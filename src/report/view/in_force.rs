@@ -1,8 +1,10 @@
 //! The rules that a result was found under.
 
-use crate::games::{Setup, Table, Values};
+use crate::games::{Column, Setup, Table, Value, Values};
 use crate::procedure::{Better, Played, Style};
+use crate::report::units::setting_in_words;
 use crate::report::{Block, Document};
+use crate::words::spoken;
 
 #[derive(Default)]
 pub struct InForce {
@@ -39,31 +41,47 @@ pub fn play(played: Option<&Played>) -> Vec<String> {
 }
 
 fn pairs(values: &Values) -> impl Iterator<Item = String> {
-    values.0.iter().map(|(name, value)| format!("{name} = {value}"))
+    values.0.iter().map(|(name, value)| setting_in_words(name, value))
 }
 
-/// What a scenario has changed in or added to its game's tables.
-pub fn table_changes(setup: &Setup) -> Vec<String> {
+/// What a scenario has changed in or added to its game's tables, but for the values of any cells that are `varied`.
+pub fn table_changes(setup: &Setup, varied: &[(String, Value)]) -> Vec<String> {
     let rows = setup.tables.0.iter().flat_map(|table| table.rows.iter().map(move |row| (&**table, row)));
     let said = |(table, row): (&Table, &crate::games::Row)| {
         let cells = table.columns.iter().filter(|column| row.changed.contains(&column.name));
-        let cells = cells.map(|column| format!("{} {}", column.name, row.cell(table, column)));
-        let changes: Vec<String> = row.like.iter().map(|like| format!("like {like}")).chain(cells).collect();
+        let cells = cells.map(|column: &Column| {
+            let of_row = format!("tables.{}.{}", table.name, row.name);
+            let of_cell = format!("{of_row}.{}", column.name);
+            let is_varied = varied.iter().any(|(key, _)| *key == of_row || *key == of_cell);
+            let value = if is_varied { "varied".into() } else { row.cell(table, column).to_string() };
+            format!("{} {value}", spoken(&column.name))
+        });
+        let changes: Vec<String> = row.like.iter().map(|like| format!("like {}", spoken(like))).chain(cells).collect();
         (row.is_homebrew || !changes.is_empty())
-            .then(|| format!("{}.{} ({})", table.name, row.name, changes.join(", ")))
+            .then(|| format!("{} in {} ({})", spoken(&row.name), spoken(&table.name), changes.join(", ")))
     };
     rows.filter_map(said).collect()
 }
 
 impl InForce {
     pub fn of(setup: &Setup, played: Option<&Played>) -> Self {
+        Self::of_sweep(setup, played, &[])
+    }
+
+    /// Those that hold throughout a sweep, whatever the values of its `varied` keys.
+    pub fn of_sweep(setup: &Setup, played: Option<&Played>, varied: &[(String, Value)]) -> Self {
+        let steady = |section: &str, values: &Values| {
+            let is_varied = |name: &str| varied.iter().any(|(key, _)| *key == format!("{section}.{name}"));
+            Values(values.0.clone().into_iter().filter(|(name, _)| !is_varied(name)).collect())
+        };
+        let is_play_varied = varied.iter().any(|(key, _)| key.starts_with("play."));
         let rules = setup.house_rules.iter().map(|rule| rule.name.clone());
         Self {
-            series: setup.series_values.clone(),
-            rulings: setup.rulings.clone(),
-            play: play(played),
+            series: steady("series", &setup.series_values),
+            rulings: steady("rulings", &setup.rulings),
+            play: play(played.filter(|_| !is_play_varied)),
             crafter: setup.crafter.as_ref().map(ToString::to_string),
-            homebrew: rules.chain(table_changes(setup)).collect(),
+            homebrew: rules.chain(table_changes(setup, varied)).collect(),
         }
     }
 
@@ -89,8 +107,8 @@ impl InForce {
     pub fn changes_from(&self, usual: &Self) -> Vec<String> {
         let shared = usual.items();
         let added = self.items().into_iter().filter(|item| !shared.contains(item));
-        let unset = usual.series.0.keys().filter(|key| !self.series.0.contains_key(*key));
-        let dropped = usual.homebrew.iter().filter(|item| !self.homebrew.contains(item));
+        let unset = usual.series.0.keys().filter(|key| !self.series.0.contains_key(*key)).map(|key| spoken(key));
+        let dropped = usual.homebrew.iter().filter(|item| !self.homebrew.contains(item)).cloned();
         added.chain(unset.chain(dropped).map(|item| format!("without {item}"))).collect()
     }
 }

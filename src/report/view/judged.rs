@@ -1,9 +1,10 @@
 //! How a scenario's homebrew and checks have fared.
 
 use super::verdicts::{conclusion, row_name};
-use super::{balance, gate};
-use crate::analysis::{CheckResult, Checked, Depth, Options, Weighed, check};
+use super::{balance, gate, price_charts};
+use crate::analysis::{Balance, CheckResult, Checked, Depth, Options, Weighed, check};
 use crate::problem::Result;
+use crate::report::units::unquoted;
 use crate::report::{Block, Document, Text, Tone, figures};
 use crate::scenario::Scenario;
 
@@ -17,6 +18,8 @@ pub struct Judged {
     pub status: Text,
     /// Each failed check and each piece of unfair homebrew, in a sentence.
     pub faults: Vec<Text>,
+    /// All that was weighed.
+    pub balances: Vec<Balance>,
 }
 
 fn tally(checks: &[CheckResult]) -> Text {
@@ -63,12 +66,17 @@ impl Judged {
                 judged.faults.push(said);
             }
             judged.verdicts.append(balance::conclusions(each));
-            let mut detail = balance::detail(each).lowered(1);
+            let (leading, others) = price_charts::leading_and_others(each);
+            judged.verdicts.add(Block::Charts(leading));
+            judged.balances.push(each.clone());
+            let mut detail = Document::default();
+            detail.add(Block::Charts(others));
+            detail.append(balance::detail(each).lowered(1));
             detail.note(figures::basis(each.basis()));
             judged.details.add(Block::Details("The prices, and what the verdicts rest on".into(), detail));
         }
         if let Err(error) = &weighed.others {
-            judged.verdicts.note(format!("Not all of the homebrew is weighed here: {}.", error.summary()));
+            judged.verdicts.note(format!("Not all of the homebrew is weighed here: {}.", unquoted(&error.summary())));
         }
         let mut table = Document::default();
         table.add(Block::Table(gate::checks_table(checks.iter(), false)));

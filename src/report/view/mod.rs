@@ -3,6 +3,7 @@
 mod at_least;
 pub mod balance;
 pub mod card;
+pub mod chosen;
 pub mod comparison;
 pub mod drift;
 pub mod explain;
@@ -15,7 +16,9 @@ pub mod narration;
 pub mod odds_charts;
 pub mod pinned;
 pub mod plan;
+pub mod price_charts;
 pub mod sensitivity;
+pub mod side_by_side;
 pub mod solution;
 pub mod story;
 pub mod sweep_charts;
@@ -26,6 +29,7 @@ use super::{Document, Text, Tone, figures};
 use crate::analysis::{Answer, Basis, Difference, Results};
 use crate::procedure::{Played, Subject};
 use crate::report::chart::Scale;
+use crate::report::units::{attempt_in_words, label_in_words, title_in_words};
 use crate::scenario::Label;
 use crate::words::{capitalised, spoken};
 
@@ -43,20 +47,22 @@ pub fn results(results: &Results) -> Document {
         .comparisons
         .iter()
         .map(view)
-        .chain([glance::side_by_side(&glances.iter().map(Vec::as_slice).collect::<Vec<_>>())])
+        .chain([side_by_side::side_by_side(&glances.iter().map(Vec::as_slice).collect::<Vec<_>>())])
         .collect()
 }
 
 /// A title with the label of its cell.
 pub fn titled(title: &str, label: &Label) -> String {
-    if *label == Label::default() { title.to_owned() } else { format!("{title}: {label}") }
+    let title = title_in_words(title);
+    if *label == Label::default() { title } else { format!("{title}: {}", label_in_words(label)) }
 }
 
 /// The start of a document about one cell.
 fn opening(title: &str, label: &Label, attempt: &str, basis: Basis, played: Option<&Played>) -> Document {
     let mut document = Document::default();
     document.heading(1, titled(title, label));
-    document.note([vec![attempt.to_owned(), figures::basis(basis)], in_force::play(played)].concat().join(" · "));
+    document
+        .note([vec![attempt_in_words(attempt), figures::basis(basis)], in_force::play(played)].concat().join(" · "));
     document
 }
 
@@ -73,9 +79,14 @@ fn difference(difference: &Difference) -> Text {
     Text::toned(figures::difference(difference), tone(difference))
 }
 
+/// A question as it starts a sentence or titles an axis. One that has no words of ours stays as it was typed.
+fn subject(answer: &Answer) -> String {
+    if matches!(answer.subject, Subject::Other(_)) { heading(answer) } else { capitalised(&heading(answer)) }
+}
+
 /// An axis for the answers to a question.
 fn scale_of(answer: &Answer) -> Scale {
-    (if answer.is_chance() { Scale::chance } else { Scale::amount })(capitalised(&heading(answer)))
+    (if answer.is_chance() { Scale::chance } else { Scale::amount })(subject(answer))
 }
 
 /// A column's heading for one of the figures that results are compared on: `P(success)` is "success".

@@ -4,9 +4,9 @@ use super::comparison::in_peoples_units;
 use super::in_force::InForce;
 use super::{card, difference, heading};
 use crate::analysis::{CellOdds, Results};
-use crate::report::units::{label_in_words, value_in_words};
+use crate::report::units::{label_in_words, setting_in_words};
 use crate::report::{Block, Document, Grid};
-use crate::words::{capitalised, counted, spoken};
+use crate::words::{capitalised, counted};
 
 /// Past this many pairs of results, only each one's headline is compared.
 const IN_FULL: usize = 4;
@@ -14,8 +14,7 @@ const MOST_PAIRS: usize = 24;
 
 fn settings(cell: &CellOdds) -> Vec<String> {
     let Some(setup) = &cell.setup() else { return Vec::new() };
-    let inputs =
-        setup.inputs.0.iter().map(|(name, value)| format!("{} {}", spoken(name), value_in_words(value, false)));
+    let inputs = setup.inputs.0.iter().map(|(name, value)| setting_in_words(name, value));
     inputs.chain(InForce::of(setup, None).items()).collect()
 }
 

@@ -1,10 +1,12 @@
 //! What to do, in a few sentences that fit on a card.
 
+use std::sync::Arc;
+
 use super::{heading, opening, scale_of, titled};
 use crate::analysis::plan::{Amount, Choices, Condition, Plan, PointsWorth, Rule, Way};
 use crate::analysis::{Answer, Estimate};
 use crate::procedure::{Sight, Wording};
-use crate::report::chart::{Chart, Curve, Plot, Scale};
+use crate::report::chart::{Chart, Curve, Curves, Scale};
 use crate::report::{Block, Document, Grid, Text, Tone, figures};
 use crate::words::{capitalised, grouped, listed, spoken};
 
@@ -176,16 +178,16 @@ pub fn plan(plan: &Plan) -> Document {
     document
 }
 
+/// None unless more points are worth something.
 pub fn chart(plan: &Plan) -> Option<Chart> {
-    let curve = |worth: &PointsWorth| Curve {
-        name: spoken(&worth.key),
-        points: worth.curve.iter().map(|&(points, value)| (points.into(), Some(value))).collect(),
+    let curve = |worth: &PointsWorth| {
+        let points = worth.curve.iter().map(|&(points, value)| (points.into(), Some(value)));
+        Curve::new(capitalised(&spoken(&worth.key)), points.collect())
     };
+    let does_move = |worth: &PointsWorth| worth.curve.windows(2).any(|pair| (pair[1].1 - pair[0].1).abs() > 1e-9);
     let curves = plan.worths.iter().map(curve).collect();
-    (!plan.worths.is_empty()).then(|| Chart {
-        name: "points".into(),
-        title: "What each point is worth, played at its best".into(),
-        subtitle: titled(&plan.title, &plan.label),
-        plot: Plot::Curves { x: Scale::amount("Points in hand"), y: scale_of(&plan.scores[0].1), curves, steps: false },
-    })
+    let plot = Curves::joined(Scale::amount("Points in hand"), scale_of(&plan.scores[0].1), curves);
+    let title = "What each point is worth, played at its best";
+    let subtitle = titled(&plan.title, &plan.label);
+    plan.worths.iter().any(does_move).then(|| Chart::new("points", title, &subtitle, Arc::new(plot)))
 }

@@ -1,14 +1,16 @@
 //! What each small change is worth.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 
-use super::{difference, heading, opening, titled, tone};
-use crate::analysis::{Answer, Change, Sensitivity, Setting};
+use super::{difference, heading, opening, subject, titled, tone};
+use crate::analysis::{Change, Sensitivity, Setting};
 use crate::games::{Group, Value};
 use crate::report::units::{key_in_words, value_in_words};
-use crate::words::{capitalised, spoken};
+use crate::words::spoken;
 
-use crate::report::chart::{Chart, Mark, Plot, Scale};
+use crate::report::chart::{Bars, Chart, Colour, Mark, Scale};
 use crate::report::{Block, Document, Grid, figures};
 
 const MOST_BARS: usize = 16;
@@ -19,46 +21,26 @@ const GROUPS: [(Group, &str); 4] = [
     (Group::Ruling, "The rulings"),
 ];
 
-/// Whom settings and questions are named for.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Voice {
-    /// Someone who will type them: "helpers[1] 6 → 8".
-    Keys,
-    /// Someone who has only seen a form: "helpers no. 1: d6 → d8".
-    Table,
+/// "helpers no. 1".
+fn setting(setting: &Setting) -> String {
+    let entry = setting.entry.map(|entry| format!(" no. {entry}")).unwrap_or_default();
+    let part = setting.part.as_ref().map(|part| format!(", {}", spoken(part))).unwrap_or_default();
+    key_in_words(&setting.key.to_string()) + &entry + &part
 }
 
-impl Voice {
-    fn setting(self, setting: &Setting) -> String {
-        let entry = setting.entry.map(|entry| format!(" no. {entry}")).unwrap_or_default();
-        let part = setting.part.as_ref().map(|part| format!(", {}", spoken(part))).unwrap_or_default();
-        match self {
-            Self::Keys => setting.to_string(),
-            Self::Table => key_in_words(&setting.key.to_string()) + &entry + &part,
-        }
-    }
+fn becomes(key: &Setting, to: &Value) -> String {
+    format!("{}: {}", setting(key), value_in_words(to, key.is_die))
+}
 
-    fn becomes(self, setting: &Setting, to: &Value) -> String {
-        match self {
-            Self::Keys => format!("{setting} = {to}"),
-            Self::Table => format!("{}: {}", self.setting(setting), value_in_words(to, setting.is_die)),
+/// "helpers no. 1: d6 → d8".
+fn in_words(Change { key, from, to, .. }: &Change) -> String {
+    let value = |value| value_in_words(value, key.is_die);
+    match (from, to) {
+        (Value::Number(_), Value::Number(_)) => format!("{}: {} → {}", setting(key), value(from), value(to)),
+        (Value::List(from), Value::List(to)) => {
+            format!("{}: one {}", setting(key), if to.len() > from.len() { "more" } else { "fewer" })
         }
-    }
-
-    fn change(self, Change { key, from, to, .. }: &Change) -> String {
-        let (name, value) = (self.setting(key), |value| value_in_words(value, key.is_die));
-        match (self, from, to) {
-            (Self::Keys, Value::Number(_), Value::Number(_)) => format!("{name} {from} → {to}"),
-            (_, Value::Number(_), Value::Number(_)) => format!("{name}: {} → {}", value(from), value(to)),
-            (Self::Table, Value::List(from), Value::List(to)) => {
-                format!("{name}: one {}", if to.len() > from.len() { "more" } else { "fewer" })
-            }
-            _ => self.becomes(key, to),
-        }
-    }
-
-    fn question(self, answer: &Answer) -> String {
-        if self == Self::Keys { answer.question.clone() } else { capitalised(&heading(answer)) }
+        _ => becomes(key, to),
     }
 }
 
@@ -66,7 +48,7 @@ fn moving(result: &Sensitivity) -> impl Iterator<Item = &Change> {
     result.changes.iter().filter(|change| change.difference.has_moved())
 }
 
-fn lead(result: &Sensitivity, voice: Voice) -> String {
+fn lead(result: &Sensitivity) -> String {
     let largest = |is_counted: &dyn Fn(&Change) -> bool| {
         let changes = moving(result).filter(|change| is_counted(change));
         changes.reduce(|most, change| if change.difference.size() > most.difference.size() { change } else { most })
@@ -74,9 +56,9 @@ fn lead(result: &Sensitivity, voice: Voice) -> String {
     let best = |is_spent: bool| {
         largest(&|change| (change.group == Group::Spend) == is_spent && change.difference.is_better() == Some(true))
     };
-    let now = format!("{} is {}", voice.question(&result.base), figures::answer(&result.base));
+    let now = format!("{} is {}", subject(&result.base), figures::answer(&result.base));
     let makes = |change: &Change| {
-        format!("{}, which makes it {}", voice.change(change), figures::answer(&change.difference.answer))
+        format!("{}, which makes it {}", in_words(change), figures::answer(&change.difference.answer))
     };
     match (best(true), best(false)) {
         (Some(change), _) => format!("{now}, and the best thing to spend is {}.", makes(change)),
@@ -91,22 +73,20 @@ fn lead(result: &Sensitivity, voice: Voice) -> String {
     }
 }
 
-pub fn sensitivity(result: &Sensitivity, voice: Voice) -> Document {
+pub fn sensitivity(result: &Sensitivity) -> Document {
     let mut document = opening(&result.title, &result.label, &result.attempt, result.basis, result.played.as_ref());
-    document.add(Block::Lead(lead(result, voice).into()));
+    document.add(Block::Lead(lead(result).into()));
     if result.base.better.is_none() {
-        document.note(
-            "Nothing says whether more of this is better; `--maximize` or `--minimize` in place of `--ask` does.",
-        );
+        document.note("Nothing says whether more of this is better; --maximize or --minimize in place of --ask does.");
     }
-    document.add(Block::Charts(vec![tornado(result, voice)]));
+    document.add(Block::Charts(tornado(result).into_iter().collect()));
     let change = if result.base.is_chance() { "Points" } else { "Change" };
     for (group, heading) in GROUPS {
-        let mut grid = Grid::new([""]).figures([&*voice.question(&result.base), change]).words([""]);
+        let mut grid = Grid::new([""]).figures([&*subject(&result.base), change]).words([""]);
         for change in moving(result).filter(|change| change.group == group) {
             let warning = if change.more_is_worse() { "more is worse" } else { "" };
             grid.row([
-                voice.change(change).into(),
+                in_words(change).into(),
                 figures::answer(&change.difference.answer).into(),
                 difference(&change.difference),
                 warning.into(),
@@ -117,34 +97,26 @@ pub fn sensitivity(result: &Sensitivity, voice: Voice) -> Document {
     let moves: IndexSet<&Setting> = moving(result).map(|change| &change.key).collect();
     let still: IndexSet<_> =
         result.changes.iter().map(|change| &change.key).filter(|key| !moves.contains(key)).collect();
-    document.add(Block::Facts("Ties", still.into_iter().map(|key| voice.setting(key)).collect()));
-    document.add(Block::Facts("Refused", result.refused.iter().map(|(key, to, _)| voice.becomes(key, to)).collect()));
+    document.add(Block::Facts("Ties", still.into_iter().map(setting).collect()));
+    document.add(Block::Facts("Refused", result.refused.iter().map(|(key, to, _)| becomes(key, to)).collect()));
     document
 }
 
-/// The largest effects, either way.
-pub fn tornado(result: &Sensitivity, voice: Voice) -> Chart {
+/// The largest effects, either way; none if nothing has any.
+pub fn tornado(result: &Sensitivity) -> Option<Chart> {
     let mut changes: Vec<&Change> = moving(result).collect();
     changes.sort_by(|a, b| b.difference.size().total_cmp(&a.difference.size()));
-    let is_chance = result.base.is_chance();
-    let marks = changes.into_iter().take(MOST_BARS).filter_map(|change| {
-        let value = change.difference.change?.value * if is_chance { 100.0 } else { 1.0 };
+    let (scale, unit) = if result.base.is_chance() { (100.0, ", in points") } else { (1.0, "") };
+    let mark = |change: &Change| {
         Some(Mark {
-            label: voice.change(change),
-            value,
+            label: in_words(change),
+            value: change.difference.change?.value * scale,
             figure: figures::difference(&change.difference),
-            tone: tone(&change.difference),
+            colour: Colour::Tone(tone(&change.difference)),
         })
-    });
-    let scale = Scale::amount(format!(
-        "Change in {}{}",
-        voice.question(&result.base),
-        if is_chance { ", in points" } else { "" }
-    ));
-    Chart {
-        name: "sensitivity".into(),
-        title: "What each change is worth".into(),
-        subtitle: titled(&result.title, &result.label),
-        plot: Plot::Bars { scale, marks: marks.collect() },
-    }
+    };
+    let marks = Some(changes.into_iter().filter_map(mark).collect::<Vec<_>>()).filter(|marks| !marks.is_empty())?;
+    let axis = Scale::amount(format!("Change in {}{unit}", heading(&result.base)));
+    let bars = Bars::new(axis, marks).at_most(MOST_BARS, "largest");
+    Some(Chart::new("sensitivity", "What each change is worth", &titled(&result.title, &result.label), Arc::new(bars)))
 }

@@ -1,16 +1,27 @@
 //! The values that meet a claim, or that are best.
 
-use super::{opening, scale_of, titled};
+use std::sync::Arc;
+
+use super::{heading, opening, scale_of, subject, titled};
 use crate::analysis::{Answer, Candidate, Found, Solution, Status};
 use crate::games::Value;
 use crate::procedure::Better;
-use crate::report::chart::{Chart, Mark, Plot, Scale};
+use crate::report::chart::{Bars, Chart, Colour, Mark, Plot, Point, Scatter};
+use crate::report::units::{key_in_words, setting_in_words, unquoted, value_in_words};
 use crate::report::{Block, Document, Grid, Text, Tone, figures};
 use crate::words::{capitalised, counted, grouped, listed};
 
 /// Of the combinations of several keys, the table shows at least the first number and at most the second.
 const BEST_FEW: usize = 6;
 const MOST_ROWS: usize = 20;
+
+fn said(value: &Value) -> String {
+    value_in_words(value, false)
+}
+
+fn keys(solution: &Solution) -> Vec<String> {
+    solution.keys.iter().map(|key| key_in_words(key)).collect()
+}
 
 /// "2, 4 to 7 or 9". Where only some values were tried, a run takes in those between.
 fn runs(solution: &Solution, is_in: impl Fn(&Candidate) -> bool) -> String {
@@ -21,14 +32,14 @@ fn runs(solution: &Solution, is_in: impl Fn(&Candidate) -> bool) -> String {
     let runs = solution.candidates.chunk_by(|a, b| is_in(a) == is_in(b) && follows(a, b)).filter(|run| is_in(&run[0]));
     let parts = runs.flat_map(|run| match run {
         [first, _, .., last] => vec![format!("{} to {}", first.values[0], last.values[0])],
-        short => short.iter().map(|each| each.values[0].to_string()).collect(),
+        short => short.iter().map(|each| said(&each.values[0])).collect(),
     });
     listed(parts, "or")
 }
 
-/// "reagents = 1 and trigger = contact".
+/// "reagents 1 and trigger: contact".
 fn choice(solution: &Solution, candidate: &Candidate) -> String {
-    listed(solution.keys.iter().zip(&candidate.values).map(|(key, value)| format!("{key} = {value}")), "and")
+    listed(solution.keys.iter().zip(&candidate.values).map(|(key, value)| setting_in_words(key, value)), "and")
 }
 
 /// What was tried, where that was not every legal value.
@@ -38,7 +49,12 @@ fn scope(solution: &Solution) -> String {
             Value::Number(number) => Some(number),
             _ => None,
         });
-        Some(format!("{} from {} to {}", solution.keys[at], grouped(numbers.clone().min()?), grouped(numbers.max()?)))
+        Some(format!(
+            "{} from {} to {}",
+            key_in_words(&solution.keys[at]),
+            grouped(numbers.clone().min()?),
+            grouped(numbers.max()?)
+        ))
     };
     let tried = counted(solution.candidates.len(), if solution.keys.len() == 1 { "value" } else { "choice" });
     format!("the {tried} tried, with {}", listed((0..solution.keys.len()).filter_map(ends), "and"))
@@ -47,7 +63,10 @@ fn scope(solution: &Solution) -> String {
 fn winners(solution: &Solution, (best, found): (&Candidate, &Found)) -> String {
     let (count, claim) = (solution.answers().count(), solution.goal.claim.as_ref().map(|claim| claim.text()));
     let chosen = match &solution.keys[..] {
-        [key] => format!("{key} = {}", runs(solution, |each| each.is_answer)),
+        [key] => {
+            let colon = if matches!(best.values[0], Value::Number(_)) { "" } else { ":" };
+            format!("{}{colon} {}", key_in_words(key), runs(solution, |each| each.is_answer))
+        }
         _ => choice(solution, best),
     };
     let others = counted(count - 1, "other choice");
@@ -63,10 +82,10 @@ fn winners(solution: &Solution, (best, found): (&Candidate, &Found)) -> String {
                 _ if is_one_key => ", which tie".into(),
                 _ => format!(" (a tie with {others})"),
             };
-            format!("{} is {end}, at {}, with {chosen}{tie}{among}", aim.question, figures::answer(aim))
+            format!("{} is {end}, at {}, with {chosen}{tie}{among}", subject(aim), figures::answer(aim))
         }
         aims => {
-            let both = listed(aims.iter().map(|aim| &aim.question), "and");
+            let both = listed(aims.iter().map(heading), "and");
             match count {
                 1 => format!("{} is best on both {both}{among}", capitalised(&chosen)),
                 _ => format!("{count} choices can't be beaten on both {both}{among}"),
@@ -76,7 +95,7 @@ fn winners(solution: &Solution, (best, found): (&Candidate, &Found)) -> String {
 }
 
 fn lead(solution: &Solution) -> Text {
-    let which = match &solution.keys[..] {
+    let which = match &keys(solution)[..] {
         _ if solution.is_partial => format!("None of {},", scope(solution)),
         [key] => format!("No value of {key}"),
         keys => format!("No choice of {}", listed(keys, "and")),
@@ -127,8 +146,8 @@ pub fn solution(solution: &Solution) -> Document {
         opening(&solution.title, &solution.label, &solution.attempt, solution.basis, solution.played.as_ref());
     document.add(Block::Lead(lead(solution)));
     let rows = shown(solution);
-    let questions = rows.first().into_iter().flat_map(|(_, found)| found.answers()).map(|answer| &answer.question);
-    let mut grid = Grid::new(&solution.keys).figures(questions).words([""]);
+    let questions = rows.first().into_iter().flat_map(|(_, found)| found.answers()).map(heading);
+    let mut grid = Grid::new(keys(solution)).figures(questions).words([""]);
     for (candidate, found) in &rows {
         let verdict = match found.status() {
             _ if candidate.is_answer => {
@@ -138,7 +157,7 @@ pub fn solution(solution: &Solution) -> Document {
             Some(Status::Undecided) => Text::toned("undecided", Tone::Warning),
             _ => Text::default(),
         };
-        let cells = candidate.values.iter().map(Value::to_string).chain(found.answers().map(figures::answer));
+        let cells = values(candidate).into_iter().chain(found.answers().map(figures::answer));
         grid.row(cells.map(Text::from).chain([verdict]));
     }
     document.add(Block::Table(grid));
@@ -146,51 +165,77 @@ pub fn solution(solution: &Solution) -> Document {
     let mut refused = solution.candidates.iter().filter_map(|each| Some((each, each.found.as_ref().err()?)));
     let allowed = solution.allowed().count();
     if rows.len() < allowed {
-        document.note(format!("These are {} of {allowed}; `--format csv` has them all.", rows.len()));
+        document.note(format!("These are {} of {allowed}; --format csv has them all.", rows.len()));
     }
     match (refused.next(), &solution.keys[..]) {
         (Some((first, reason)), [_]) => {
             let values = runs(solution, |each| each.found.is_err());
-            document.note(format!("Not allowed: {values}. For {}, {reason}.", first.values[0]));
+            document.note(format!("Not allowed: {values}. For {}, {}.", said(&first.values[0]), unquoted(reason)));
         }
-        (Some((_, reason)), _) => {
-            document.note(format!("Not allowed: {}. For the first, {reason}.", counted(refused.count() + 1, "choice")))
-        }
+        (Some((_, reason)), _) => document.note(format!(
+            "Not allowed: {}. For the first, {}.",
+            counted(refused.count() + 1, "choice"),
+            unquoted(reason)
+        )),
         _ => {}
     }
     if solution.is_partial {
-        document.note("`--for KEY=LOW..HIGH` tries every value in a range.");
+        document.note("--for KEY=LOW..HIGH tries every value in a range.");
     }
     document
 }
 
+/// A choice's values, under keys that are named elsewhere.
+fn values(candidate: &Candidate) -> Vec<String> {
+    candidate.values.iter().map(said).collect()
+}
+
+/// One figure against the other, with the best choices named.
+fn trade_offs(ranked: &[(&Candidate, &Found)]) -> Option<Scatter> {
+    let last_two =
+        |found: &Found| -> Option<[Answer; 2]> { found.answers().cloned().collect::<Vec<_>>().last_chunk().cloned() };
+    let point = |(candidate, found): &(&Candidate, &Found)| {
+        let [up, across] = last_two(found)?;
+        let name = if candidate.is_answer { values(candidate).join(", ") } else { String::new() };
+        Some(Point {
+            x: across.estimate()?.value,
+            y: up.estimate()?.value,
+            name,
+            group: usize::from(!candidate.is_answer),
+        })
+    };
+    let [up, across] = last_two(ranked.first()?.1)?;
+    Some(Scatter {
+        x: scale_of(&across),
+        y: scale_of(&up),
+        points: ranked.iter().filter_map(point).collect(),
+        groups: vec![("The best choices".into(), Colour::PLAIN), ("The others".into(), Colour::Tone(Tone::Faint))],
+        notes: Vec::new(),
+    })
+}
+
+/// The choices from the best down, with those that answer the question in colour.
+fn ranking(ranked: &[(&Candidate, &Found)]) -> Option<Bars> {
+    let mark = |(candidate, found): &(&Candidate, &Found)| {
+        let answer = found.answers().last()?;
+        Some(Mark {
+            label: values(candidate).join(", "),
+            value: answer.estimate()?.value,
+            figure: figures::bare_answer(answer),
+            colour: Colour::Tone(if candidate.is_answer { Tone::Good } else { Tone::Faint }),
+        })
+    };
+    let scale = scale_of(ranked.first()?.1.answers().last()?);
+    Some(Bars::new(scale, ranked.iter().filter_map(mark).collect()).at_most(MOST_ROWS, "first"))
+}
+
 /// One figure against the other where there are two, and otherwise the best few.
-pub fn chart(solution: &Solution) -> Chart {
-    let mark = |candidate: &Candidate, answer: &Answer| {
-        let label = candidate.values.iter().map(Value::to_string).collect::<Vec<_>>().join(", ");
-        let tone = if candidate.is_answer { Tone::Good } else { Tone::Faint };
-        Some(Mark { label, value: answer.estimate()?.value, figure: figures::answer(answer), tone })
-    };
-    let last_two = |found: &'_ Found| -> Option<[Answer; 2]> {
-        found.answers().cloned().collect::<Vec<_>>().last_chunk().cloned()
-    };
+pub fn chart(solution: &Solution) -> Option<Chart> {
     let ranked = solution.ranked();
-    let (title, plot) = match ranked.first().and_then(|(_, found)| last_two(found)) {
-        Some([up, across]) => {
-            let point = |(candidate, found): &(&Candidate, &Found)| {
-                let [up, across] = last_two(found)?;
-                Some((across.estimate()?.value, mark(candidate, &up)?))
-            };
-            let points = ranked.iter().filter_map(point).collect();
-            ("▲ marks the best choices", Plot::Scatter { x: scale_of(&across), y: scale_of(&up), points })
-        }
-        None => {
-            let answers = || ranked.iter().filter_map(|(candidate, found)| Some((candidate, found.answers().last()?)));
-            let marks = answers().filter_map(|(candidate, answer)| mark(candidate, answer)).take(MOST_ROWS).collect();
-            let scale = answers().next().map_or(Scale::amount(""), |(_, answer)| scale_of(answer));
-            ("The best choices", Plot::Bars { scale, marks })
-        }
+    let plot: Arc<dyn Plot> = match trade_offs(&ranked) {
+        Some(scatter) => Arc::new(scatter),
+        None => Arc::new(ranking(&ranked)?),
     };
-    let subtitle = format!("{} · {}", solution.keys.join(", "), titled(&solution.title, &solution.label));
-    Chart { name: "solve".into(), title: title.into(), subtitle, plot }
+    let title = format!("The choices of {}", listed(keys(solution), "and"));
+    Some(Chart::new("solve", title, &titled(&solution.title, &solution.label), plot))
 }

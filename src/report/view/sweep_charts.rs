@@ -1,130 +1,257 @@
-//! The charts of a scenario with several cells: curves for one varied key, heat maps for two, and otherwise bars.
+//! The charts of a scenario with several cells: curves for one varied number, heat maps for two keys, and otherwise bars.
+
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::comparison::{planes, rows_of, varied};
-use super::heading;
+use super::comparison::{figures_of, planes, rows_of, varied};
+use super::odds_charts::LEAST_BARS;
+use super::{scale_of, subject};
 use crate::analysis::{Answer, CellOdds, Odds};
 use crate::games::Value;
-
-use crate::report::chart::{Chart, Curve, Mark, Plot, Scale};
+use crate::procedure::{Kind, Subject};
+use crate::report::chart::{Bars, Chart, Colour, Curve, Curves, Endings, HeatMap, Mark, Scale};
 use crate::report::units::{key_in_words, label_in_words};
-use crate::report::{Tone, figures};
-use crate::words::capitalised;
+use crate::report::{Block, Document, figures};
+use crate::words::{capitalised, counted, some_of};
 
-const MOST_CURVES: usize = 6;
-const MOST_MAPS: usize = 6;
+const MOST_CHARTS: usize = 5;
+const MOST_MAPS: usize = 24;
 const MOST_BARS: usize = 30;
 
-fn mark(label: String, answer: Option<&Answer>) -> Mark {
-    let estimate = answer.and_then(Answer::estimate);
-    let figure = answer.filter(|_| estimate.is_some()).map_or("–".into(), figures::bare_answer);
-    Mark { label, value: estimate.map_or(f64::NAN, |estimate| estimate.value), figure, tone: Tone::Plain }
-}
+/// A chance that moves by less than this, or is never more, makes no chart.
+const LEAST_CHANCE: f64 = 0.005;
 
-fn first_of(shown: usize, all: usize, title: &str) -> String {
-    if all > shown { format!("The first {shown} of {all} · {title}") } else { title.to_owned() }
-}
+/// Bars that differ by less than this share of the longest look alike.
+const LEAST_DIFFERENCE: f64 = 0.1;
 
-pub fn charts(members: &[&CellOdds]) -> Vec<Chart> {
-    if members.iter().all(|cell| cell.label.varied.len() >= 2) {
-        return heat_maps(members);
-    }
-    let figures: Vec<Vec<Answer>> = members.iter().map(|cell| cell.compared()).collect();
-    let moves = |(index, answer): &(usize, &Answer)| {
-        let mut differences = members.iter().flat_map(|cell| &cell.differences);
-        *index == 0 || differences.any(|each| each.answer.subject == answer.subject && each.has_moved())
-    };
-    let varies = |(_, like): &(usize, &Answer)| {
-        let values =
-            figures.iter().flatten().filter(|answer| answer.subject == like.subject).filter_map(Answer::estimate);
-        let (low, high) = values
-            .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), each| (low.min(each.value), high.max(each.value)));
-        high - low > 0.02 * high.abs().max(if like.is_chance() { 0.25 } else { 0.0 })
-    };
-    // Two or three bars say no more than the table above them.
-    let is_worth_drawing = members.len() > 3 || !members[0].label.varied.is_empty() && members.len() > 2;
-    let questions = figures
-        .iter()
-        .find(|answers| !answers.is_empty() && is_worth_drawing)
-        .into_iter()
-        .flatten()
-        .enumerate()
-        .filter(moves)
-        .filter(varies)
-        .take(4);
-    let chart = |(index, like): (usize, &Answer)| {
-        let answers = figures.iter().map(|answers| answers.iter().find(|answer| answer.subject == like.subject));
-        let scale = super::scale_of(like);
-        let (title, subtitle, plot) = plot(members, answers.collect(), scale);
-        Chart { name: format!("sweep-{}", index + 1), title, subtitle, plot }
-    };
-    questions.map(|(_, answer)| answer).enumerate().map(chart).collect()
-}
-
-fn plot(members: &[&CellOdds], answers: Vec<Option<&Answer>>, scale: Scale) -> (String, String, Plot) {
-    let key = members[0].label.varied.first().map(|(key, _)| key);
-    let number = |cell: &CellOdds| match &cell.label.varied[..] {
-        [(own, Value::Number(number))] if Some(own) == key => Some(f64::from(*number)),
-        _ => None,
-    };
-    let (Some(key), Some(numbers)) = (key, members.iter().map(|cell| number(cell)).collect::<Option<Vec<f64>>>())
-    else {
-        let label = |cell: &CellOdds| {
-            if cell.label.name().is_empty() {
-                crate::words::spoken(&varied(cell, 0))
-            } else {
-                label_in_words(&cell.label)
-            }
-        };
-        let marks =
-            members.iter().zip(answers).take(MOST_BARS).map(|(cell, answer)| mark(label(cell), answer)).collect();
-        let title = format!("{} by {}", scale.title, key.map_or("variant".into(), |key| key_in_words(key)));
-        return (title, first_of(MOST_BARS, members.len(), &members[0].title), Plot::Bars { scale, marks });
-    };
-    let mut curves: IndexMap<String, Vec<(f64, Option<f64>)>> = IndexMap::new();
-    for ((cell, answer), at) in members.iter().zip(answers).zip(numbers) {
-        curves
-            .entry(cell.label.name())
-            .or_default()
-            .push((at, answer.and_then(Answer::estimate).map(|estimate| estimate.value)));
-    }
-    curves.values_mut().for_each(|points| points.sort_by(|a, b| a.0.total_cmp(&b.0)));
-    let subtitle = first_of(MOST_CURVES, curves.len(), &members[0].title);
-    let curves = curves.into_iter().take(MOST_CURVES).map(|(name, points)| Curve { name, points }).collect();
-    (
-        format!("{} by {}", scale.title, key_in_words(key)),
-        subtitle,
-        Plot::Curves { x: Scale::amount(capitalised(&key_in_words(key))), y: scale, curves, steps: false },
-    )
-}
-
-fn heat_maps(members: &[&CellOdds]) -> Vec<Chart> {
-    let chart = |(index, (name, cells)): (usize, (&String, &Vec<&CellOdds>))| {
-        let (down, across, rows) = rows_of(cells);
-        let [down, across] = [down, across].map(key_in_words);
-        let like = cells.iter().find_map(|cell| cell.odds.as_ref().ok()).map(Odds::headline);
-        let mark = |cell: &&CellOdds| {
-            let headline = cell.odds.as_ref().ok().and_then(|odds| odds.figure(&like.as_ref()?.subject));
-            let (value, figure) = match headline.and_then(|answer| Some((answer.estimate()?, answer.is_chance()))) {
-                Some((chance, true)) => (chance.value, figures::short_percent(chance)),
-                Some((amount, false)) => (amount.value, figures::plain_amount(amount.value)),
-                None => (f64::NAN, "–".into()),
-            };
-            Mark { label: varied(cell, 0), value, figure, tone: Tone::Plain }
-        };
-        let rows = rows.map(|row| (varied(row[0], 1), row.iter().map(mark).collect())).collect();
-        Chart {
-            name: format!("sweep-{}", index + 1),
-            title: format!("{} by {down} and {across}", capitalised(&like.as_ref().map_or("success".into(), heading))),
-            subtitle: if name.is_empty() { cells[0].title.clone() } else { format!("{name} · {}", cells[0].title) },
-            plot: Plot::HeatMap {
-                x: capitalised(&across),
-                y: capitalised(&down),
-                rows,
-                is_whole: like.as_ref().is_none_or(Answer::is_chance),
-            },
+/// The charts that have something to show, with a note of any that there is no room for.
+pub fn charts(members: &[&CellOdds], subtitle: &str) -> (Vec<Chart>, Document) {
+    let mut note = Document::default();
+    let charts = if members.iter().all(|cell| cell.label.varied.len() >= 2) {
+        let mut maps = heat_maps(members, subtitle);
+        if maps.len() > MOST_MAPS {
+            let all = counted(maps.len(), "heat map");
+            note.add(Block::Note(format!("These are the first {MOST_MAPS} of {all}. The tables have every result.")));
+            maps.truncate(MOST_MAPS);
         }
+        maps
+    } else {
+        let sweep = Sweep::new(members, subtitle);
+        let charts = if sweep.numbers.is_some() { sweep.curves() } else { sweep.bars() };
+        Chart::without_copies(charts).into_iter().take(MOST_CHARTS).collect()
     };
-    planes(members).iter().take(MOST_MAPS).enumerate().map(chart).collect()
+    (Chart::numbered("sweep", charts), note)
+}
+
+/// Results that differ in their variant, or in one key.
+struct Sweep<'a> {
+    members: &'a [&'a CellOdds],
+    subtitle: &'a str,
+    /// Each member's figures.
+    figures: Vec<Vec<Answer>>,
+    /// What they differ in, in words.
+    key: String,
+    /// Each member's value of the key, if they are all numbers.
+    numbers: Option<Vec<f64>>,
+}
+
+fn value_of(answer: Option<&Answer>) -> Option<f64> {
+    Some(answer?.estimate()?.value)
+}
+
+fn kind_of(subject: &Subject) -> Option<Kind> {
+    Kind::ALL.into_iter().find(|kind| matches!(subject, Subject::Ending(name) if name == kind.name()))
+}
+
+impl<'a> Sweep<'a> {
+    fn new(members: &'a [&'a CellOdds], subtitle: &'a str) -> Self {
+        let key = members[0].label.varied.first().map(|(key, _)| key);
+        let number = |cell: &&CellOdds| match &cell.label.varied[..] {
+            [(own, Value::Number(number))] if Some(own) == key => Some(f64::from(*number)),
+            _ => None,
+        };
+        Self {
+            members,
+            subtitle,
+            figures: figures_of(members),
+            key: key.map_or("variant".into(), |key| key_in_words(key)),
+            numbers: members.iter().map(number).collect(),
+        }
+    }
+
+    /// One answer on each subject.
+    fn subjects(&self) -> impl Iterator<Item = &Answer> {
+        self.figures.iter().find(|answers| !answers.is_empty()).into_iter().flatten()
+    }
+
+    /// Each member's answer on the subject of this one.
+    fn answers(&self, like: &Answer) -> impl Iterator<Item = Option<&Answer>> {
+        self.figures.iter().map(|answers| answers.iter().find(|answer| answer.subject == like.subject))
+    }
+
+    /// The least and the greatest of those.
+    fn ends(&self, like: &Answer) -> (f64, f64) {
+        let values = self.answers(like).filter_map(value_of);
+        values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)))
+    }
+
+    /// Whether the members differ on a subject by more than noise, and by enough to see.
+    fn differ_on(&self, like: &Answer) -> bool {
+        let (low, high) = self.ends(like);
+        let least = if like.is_chance() { LEAST_CHANCE } else { 0.0 };
+        let mut differences = self.members.iter().flat_map(|cell| &cell.differences);
+        // Flawed results are compared outcome by outcome, so their total has no difference of its own.
+        let is_real = kind_of(&like.subject) == Some(Kind::Flawed)
+            || differences.any(|each| each.answer.subject == like.subject && each.has_moved());
+        is_real && high - low > least.max(LEAST_DIFFERENCE * high.abs().max(low.abs()))
+    }
+
+    /// A curve for each crafter.
+    fn curves_of(&self, like: &Answer) -> Vec<Curve> {
+        let mut curves: IndexMap<String, Vec<(f64, Option<f64>)>> = IndexMap::new();
+        for ((cell, answer), at) in self.members.iter().zip(self.answers(like)).zip(self.numbers.iter().flatten()) {
+            curves.entry(cell.label.name()).or_default().push((*at, value_of(answer)));
+        }
+        curves.values_mut().for_each(|points| points.sort_by(|a, b| a.0.total_cmp(&b.0)));
+        curves.into_iter().map(|(name, points)| Curve::new(name, points)).collect()
+    }
+
+    fn chart_of_curves(&self, what: &str, y: Scale, curves: Vec<Curve>) -> Option<Chart> {
+        let plot = Curves::joined(Scale::amount(capitalised(&self.key)), y, curves);
+        let title = format!("{what} by {}", self.key);
+        (!plot.are_flat()).then(|| Chart::new("", title, self.subtitle, Arc::new(plot)))
+    }
+
+    /// Success, flawed results and disasters on one chart, if there is one crafter and more than success to show.
+    fn curves_of_endings(&self) -> Option<Chart> {
+        let mut curves = Vec::new();
+        for like in self.subjects().filter(|like| self.ends(like).1 >= LEAST_CHANCE) {
+            let Some(kind) = kind_of(&like.subject) else { continue };
+            let [only] = <[Curve; 1]>::try_from(self.curves_of(like)).ok()?;
+            curves.push(Curve { name: capitalised(kind.name()), colour: Some(Colour::Ending(kind)), ..only });
+        }
+        self.chart_of_curves("How it ends", Scale::chance("Chance"), Some(curves).filter(|curves| curves.len() > 1)?)
+    }
+
+    fn curves(&self) -> Vec<Chart> {
+        if self.members.len() < LEAST_BARS {
+            return self.bars();
+        }
+        let mut charts = Vec::from_iter(self.curves_of_endings());
+        let has_endings = !charts.is_empty();
+        for like in self.subjects().filter(|like| self.differ_on(like)) {
+            let is_drawn = has_endings && kind_of(&like.subject).is_some();
+            if !is_drawn {
+                charts.extend(self.chart_of_curves(&subject(like), scale_of(like), self.curves_of(like)));
+            }
+        }
+        charts
+    }
+
+    /// What a member's bar is called: the value alone, where the title names the key.
+    fn name(cell: &CellOdds) -> String {
+        if cell.label.name().is_empty() { capitalised(&varied(cell, 0)) } else { label_in_words(&cell.label) }
+    }
+
+    /// A divided bar for each member, unless that would be two bars of two parts, or bars that are all alike.
+    fn bars_of_endings(&self) -> Option<Chart> {
+        let shares = |cell: &&CellOdds| {
+            let odds = cell.odds.as_ref().ok()?;
+            Some((Self::name(cell), Kind::ALL.map(|kind| odds.share_of(kind))))
+        };
+        let mut results: Vec<(String, [f64; 4])> = self.members.iter().filter_map(shares).collect();
+        let kinds_seen = (0..Kind::ALL.len()).filter(|&kind| results.iter().any(|(_, own)| own[kind] >= LEAST_CHANCE));
+        let has_three_kinds = kinds_seen.count() >= LEAST_BARS;
+        let do_differ = self.subjects().any(|like| kind_of(&like.subject).is_some() && self.differ_on(like));
+        if !(has_three_kinds || do_differ && results.len() >= LEAST_BARS) {
+            return None;
+        }
+        let mut notes = Vec::new();
+        if results.len() > MOST_BARS {
+            notes.push(format!("These are the first {MOST_BARS} of {}.", results.len()));
+            results.truncate(MOST_BARS);
+        }
+        let title = format!("How it ends by {}", self.key);
+        Some(Chart::new("", title, self.subtitle, Arc::new(Endings { results, notes })))
+    }
+
+    fn bars(&self) -> Vec<Chart> {
+        let mark = |(cell, answer): (&&CellOdds, Option<&Answer>)| Mark {
+            label: Self::name(cell),
+            value: value_of(answer).unwrap_or(f64::NAN),
+            figure: answer.map_or("not allowed".into(), figures::bare_answer),
+            colour: Colour::PLAIN,
+        };
+        let chart = |like: &Answer| {
+            let marks = self.members.iter().zip(self.answers(like)).map(mark).collect();
+            let title = format!("{} by {}", subject(like), self.key);
+            Chart::new("", title, self.subtitle, Arc::new(Bars::new(scale_of(like), marks).at_most(MOST_BARS, "first")))
+        };
+        // Three means say no more as bars than in the table above them.
+        let are_many = self.members.len() > LEAST_BARS;
+        let others =
+            self.subjects().filter(|like| are_many && kind_of(&like.subject).is_none() && self.differ_on(like));
+        self.bars_of_endings().into_iter().chain(others.map(chart)).collect()
+    }
+}
+
+/// The headline figure of each cell of a plane, by row and then by column.
+fn headlines(cells: &[&CellOdds], like: &Answer) -> Vec<Vec<Option<(f64, String)>>> {
+    let cell = |cell: &&CellOdds| {
+        let estimate = cell.odds.as_ref().ok()?.figure(&like.subject)?.estimate()?;
+        let figure =
+            if like.is_chance() { figures::short_percent(estimate) } else { figures::plain_amount(estimate.value) };
+        Some((estimate.value, figure))
+    };
+    rows_of(cells).2.map(|row| row.iter().map(cell).collect()).collect()
+}
+
+/// A map for each plane. Those that would be the same share one, and all have one scale of tints.
+fn heat_maps(members: &[&CellOdds], subtitle: &str) -> Vec<Chart> {
+    let Some(like) = members.iter().find_map(|cell| cell.odds.as_ref().ok()).map(Odds::headline) else {
+        return Vec::new();
+    };
+    let mut maps: IndexMap<Vec<Option<String>>, (Vec<String>, HeatMap)> = IndexMap::new();
+    for (name, cells) in planes(members) {
+        let (down, across, rows) = rows_of(&cells);
+        let rows: Vec<&[&CellOdds]> = rows.collect();
+        let map = HeatMap {
+            x_title: capitalised(&key_in_words(across)),
+            y_title: capitalised(&key_in_words(down)),
+            columns: rows[0].iter().map(|cell| varied(cell, 0)).collect(),
+            rows: rows.iter().map(|row| varied(row[0], 1)).collect(),
+            cells: headlines(&cells, &like),
+            scale: scale_of(&like),
+            also_spans: Vec::new(),
+            notes: Vec::new(),
+        };
+        let shown = map.cells.iter().flatten().map(|cell| cell.as_ref().map(|(_, figure)| figure.clone()));
+        let words = shown.chain(map.columns.iter().chain(&map.rows).cloned().map(Some)).collect();
+        maps.entry(words).or_insert((Vec::new(), map)).0.push(name);
+    }
+
+    let values = || maps.values().flat_map(|(_, map)| map.cells.iter().flatten().flatten()).map(|(value, _)| *value);
+    let highest = values().fold(f64::NEG_INFINITY, f64::max);
+    let lowest = values().fold(f64::INFINITY, f64::min);
+    if highest - lowest < LEAST_CHANCE {
+        return Vec::new();
+    }
+    let chart = |(names, mut map): (Vec<String>, HeatMap)| {
+        map.also_spans = vec![lowest, highest];
+        if map.cells.iter().flatten().any(Option::is_none) {
+            map.notes.push("A blank is not allowed by the rules.".into());
+        }
+        let axes = [&map.y_title, &map.x_title].map(|title| title.to_lowercase()).join(" and ");
+        if names.len() > 1 {
+            let others: Vec<String> = names[1..].iter().map(|name| format!("\"{name}\"")).collect();
+            map.notes.push(format!("It is the same for {}.", some_of(&others, LEAST_BARS)));
+        }
+        let subtitle = match &*names[0] {
+            "" => subtitle.to_owned(),
+            name => format!("{} · {subtitle}", capitalised(name)),
+        };
+        Chart::new("", format!("{} by {axes}", subject(&like)), &subtitle, Arc::new(map))
+    };
+    maps.into_values().map(chart).collect()
 }

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::analysis::{Balance, Conclusion, Doubt, Judgement, Verdict};
+use crate::report::units::{label_in_words, unquoted};
 use crate::report::{Text, Tone, figures};
 use crate::scenario::Label;
 use crate::words::{capitalised, listed, measured, spoken};
@@ -27,7 +28,7 @@ pub fn row_name(row: &str) -> String {
 }
 
 pub fn crafter(label: &Label) -> String {
-    if *label == Label::default() { "worth".into() } else { label.to_string() }
+    if *label == Label::default() { "worth".into() } else { label_in_words(label) }
 }
 
 /// "+22%".
@@ -43,8 +44,10 @@ pub fn advantage(judgement: &Judgement) -> String {
 
 fn doubt(judgement: &Judgement) -> Option<String> {
     Some(match judgement.doubt.as_ref()? {
-        Doubt::Refused(reason) => reason.clone(),
-        Doubt::ModelRefused(reason) => format!("its model, {}, can't be used, since {reason}", judgement.against),
+        Doubt::Refused(reason) => unquoted(reason),
+        Doubt::ModelRefused(reason) => {
+            format!("its model, {}, can't be used, since {}", spoken(&judgement.against), unquoted(reason))
+        }
         Doubt::Undefined => "the worth is undefined for it or its model".into(),
         Doubt::Noise => format!("{} is too near the edge of the band for the trials to tell", advantage(judgement)),
     })
@@ -54,9 +57,11 @@ fn doubt(judgement: &Judgement) -> Option<String> {
 fn catch(judgement: &Judgement, band: f64) -> Option<String> {
     let is_within = judgement.advantage.is_some_and(|over| over.value.abs() <= band);
     match (&judgement.creep, judgement.verdict) {
-        (Some((root, over)), _) => {
-            Some(format!("its model is homebrew too, and against {root} it is {}", figures::signed_share(over.value)))
-        }
+        (Some((root, over)), _) => Some(format!(
+            "its model is homebrew too, and against {} it is {}",
+            spoken(root),
+            figures::signed_share(over.value)
+        )),
         (_, Verdict::TooStrong) if is_within => Some("it is better on one measure and worse on none".into()),
         (_, Verdict::TooWeak) if is_within => Some("it is worse on one measure and better on none".into()),
         _ => None,
@@ -65,7 +70,9 @@ fn catch(judgement: &Judgement, band: f64) -> Option<String> {
 
 /// "echo is too strong against contact: +22%".
 pub fn of_one(row: &str, judgement: &Judgement) -> String {
-    let (verdict, against) = (judgement.verdict.words(), &judgement.against);
+    let row = spoken(row);
+    let verdict = judgement.verdict.words();
+    let against = spoken(&judgement.against);
     let creep = catch(judgement, 0.0).filter(|_| judgement.creep.is_some()).map(|creep| format!("; but {creep}"));
     match doubt(judgement) {
         Some(doubt) => format!("{row} is {verdict}: {doubt}"),
@@ -77,13 +84,16 @@ pub fn of_one(row: &str, judgement: &Judgement) -> String {
 fn advantages(group: &Conclusion) -> String {
     let said = |(label, judgement): &(&Label, &Judgement)| match **label == Label::default() {
         true => advantage(judgement),
-        false => format!("{} for {label}", advantage(judgement)),
+        false => format!("{} for {}", advantage(judgement), label_in_words(label)),
     };
     let (first_label, first) = group.judgements[0];
     match (doubt(first), group.extremes()) {
         (Some(doubt), _) if *first_label == Label::default() => doubt,
         (Some(doubt), _) => {
-            format!("for {}, {doubt}", listed(group.judgements.iter().take(NAMED).map(|(label, _)| label), "and"))
+            format!(
+                "for {}, {doubt}",
+                listed(group.judgements.iter().take(NAMED).map(|(label, _)| label_in_words(label)), "and")
+            )
         }
         (_, Some([least, most])) if group.judgements.len() > NAMED => {
             format!("from {} to {}", said(&least), said(&most))
@@ -98,7 +108,7 @@ fn prices(fair: &[i32], column: &str) -> String {
         [first, _, .., last] => vec![format!("{first} to {last}")],
         short => short.iter().map(i32::to_string).collect(),
     });
-    measured(&listed(runs, "or"), column)
+    measured(&listed(runs, "or"), &spoken(column))
 }
 
 /// What would make it fair, or that nothing would.
@@ -111,14 +121,14 @@ fn advice(row: &Conclusion) -> Option<String> {
     }
     let fair = columns.iter().map(|column| (row.fair_for_all(column), column)).filter(|(fair, _)| !fair.is_empty());
     let fair: Vec<String> = fair.map(|(fair, column)| format!("at {}", prices(&fair, column))).collect();
-    let (columns, [least, most]) = (listed(columns, "or"), row.extremes()?);
+    let (columns, [least, most]) = (listed(columns.into_iter().map(spoken), "or"), row.extremes()?);
     let suits_someone =
         row.judgements.iter().flat_map(|(_, judgement)| &judgement.prices).any(|pricing| !pricing.fair.is_empty());
     Some(match (fair.is_empty(), row.judgements.len()) {
         (false, 1) => format!("It is fair {}", listed(fair, "or")),
         (false, _) => format!("It is fair for all of them {}", listed(fair, "or")),
         (true, 2..) if suits_someone && advantage(least.1) != advantage(most.1) => {
-            format!("No price in {columns} suits them all: it favours {}", most.0)
+            format!("No price in {columns} suits them all: it favours {}", label_in_words(most.0))
         }
         (true, _) => format!("No price in {columns} alone makes it fair"),
     })
@@ -135,7 +145,7 @@ pub fn conclusion(row: &Conclusion, balance: &Balance) -> Text {
     let clauses = groups.iter().map(|((verdict, model), group)| {
         let is_new = *verdict != Verdict::Unjudged && std::mem::replace(&mut last_model, model) != *model;
         let word = if *verdict == Verdict::Even { "with" } else { "against" };
-        let against = if is_new { format!(" {word} {model}") } else { String::new() };
+        let against = if is_new { format!(" {word} {}", spoken(model)) } else { String::new() };
         if *verdict == Verdict::Even && group.judgements.len() == row.judgements.len() {
             return format!("even{against}");
         }
@@ -147,7 +157,7 @@ pub fn conclusion(row: &Conclusion, balance: &Balance) -> Text {
         row.judgements.iter().filter_map(|(label, judgement)| Some((label, catch(judgement, balance.band)?))).collect();
     let catch = catches.first().map(|(label, first)| {
         let is_everyones = catches.iter().filter(|(_, catch)| catch == first).count() == row.judgements.len();
-        if is_everyones { capitalised(first) } else { format!("For {label}, {first}") }
+        if is_everyones { capitalised(first) } else { format!("For {}, {first}", label_in_words(label)) }
     });
     let sentences = [Some(format!("{} {verb} {clauses}", row_name(row.row))), catch, advice(row)];
     let tone = match (row.is_fair(), row.passes()) {
