@@ -111,6 +111,16 @@ impl Browser {
         self.settle();
     }
 
+    /// Opens a page in the scratch folder.
+    pub fn open_file(&self, path: &str) {
+        self.send("/url", json!({ "url": format!("file://{}", self.folder.path(path).display()) }));
+    }
+
+    /// Sends a command of Chromium's own protocol.
+    pub fn tell_chromium(&self, command: &str, parameters: Json) -> Json {
+        self.send("/goog/cdp/execute", json!({ "cmd": command, "params": parameters }))
+    }
+
     /// Opens a scenario's text, by a link in the form that the first release made.
     pub fn load(&self, text: &str) {
         self.visit(&format!(

@@ -1,5 +1,6 @@
 //! The live page in a real browser: `web/build && cargo test -- --ignored`, with `chromedriver` on the path.
 
+mod charts;
 mod driver;
 mod keeping;
 mod print;

@@ -15,7 +15,7 @@ pub const CHECKS: &[fn(&Browser)] = &[
 ];
 
 fn the_odds_follow_the_form_by_keyboard_and_by_character(browser: &Browser) {
-    assert_says(&browser.text("#answer"), &[&percent(12, 7)]);
+    assert_says(&browser.text("#answer"), &[&percent(12, 7), "Potency against drain", "decay: stepwise"]);
     browser.click("#pin");
     browser.type_in("inputs/magic", "10");
     assert_says(&browser.text("#answer"), &[&percent(16, 7), "Against the pinned result", "magic 10"]);
