@@ -64,6 +64,41 @@ pub fn ends(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
     finite.map(|value| (value, value)).reduce(|(low, high), (value, _)| (low.min(value), high.max(value)))
 }
 
+/// Ticks at each multiple of `step` from `first` to `last`.
+struct Steps {
+    step: f64,
+    first: i64,
+    last: i64,
+}
+
+impl Steps {
+    fn over(scale: &Scale, values: &[f64], most_ticks: usize) -> Self {
+        let (low, high) = match ends(values.iter().copied()) {
+            Some((low, high)) if high - low > NO_SPREAD * high.abs().max(1.0) => (low, high),
+            Some((only, _)) if only.abs() > NO_SPREAD => (only.min(0.0), only.max(0.0)),
+            _ => (0.0, 1.0),
+        };
+        let points = RangedCoordf64::from(0.0..high - low).key_points(most_ticks);
+        let step = points.get(1).copied().unwrap_or(high - low);
+        let is_whole = scale.unit == Unit::Amount && values.iter().all(|value| value.fract() == 0.0);
+        let step = if is_whole { step.max(1.0) } else { step };
+        Self { step, first: (low / step + ON_A_TICK).floor() as i64, last: (high / step - ON_A_TICK).ceil() as i64 }
+    }
+
+    /// Whether their labels stand well apart along an axis of this length. The widest label is at one end.
+    fn have_room(&self, scale: &Scale, length: i32) -> bool {
+        let gap = length / (self.last - self.first).max(1) as i32;
+        let fits = |steps: i64| LABEL.width(&scale.tick(steps, self.step)) + 2 * LABEL_GAP <= gap;
+        gap > 2 * LABEL_GAP && fits(self.last) && fits(self.first)
+    }
+
+    fn extent(&self, scale: &Scale) -> Extent {
+        let at = |steps: i64| steps as f64 * self.step;
+        let tick = |steps: i64| Tick { at: at(steps), lines: vec![scale.tick(steps, self.step)] };
+        Extent::new(&scale.title, at(self.first)..at(self.last), (self.first..=self.last).map(tick).collect())
+    }
+}
+
 impl Extent {
     fn new(title: &str, range: Range<f64>, ticks: Vec<Tick>) -> Self {
         Self { range, ticks, title: title.to_owned(), is_upright: false }
@@ -80,34 +115,16 @@ impl Extent {
             Unit::Named(names) => Self::columns(&scale.title, names, room),
             Unit::Time => Self::times(&scale.title, values, room),
             _ => {
-                let mut most = MOST_ACROSS;
-                loop {
-                    let extent = Self::numbers(scale, values, most);
-                    let gap = room / (extent.ticks.len() as i32 - 1).max(1);
-                    if extent.widest_label() + 2 * LABEL_GAP <= gap || most == LEAST_TICKS {
-                        return extent.thinned(room);
-                    }
-                    most = (most.min(extent.ticks.len()) - 1).max(LEAST_TICKS);
-                }
+                let mut choices = (LEAST_TICKS..=MOST_ACROSS).rev().map(|most| Steps::over(scale, values, most));
+                let steps = choices.find(|steps| steps.have_room(scale, room));
+                steps.unwrap_or_else(|| Steps::over(scale, values, LEAST_TICKS)).extent(scale).thinned(room)
             }
         }
     }
 
     /// Round ticks, from one at or below the least value to one at or above the greatest.
     pub fn numbers(scale: &Scale, values: &[f64], most_ticks: usize) -> Self {
-        let (low, high) = match ends(values.iter().copied()) {
-            Some((low, high)) if high - low > NO_SPREAD * high.abs().max(1.0) => (low, high),
-            Some((only, _)) if only.abs() > NO_SPREAD => (only.min(0.0), only.max(0.0)),
-            _ => (0.0, 1.0),
-        };
-        let points = RangedCoordf64::from(0.0..high - low).key_points(most_ticks);
-        let step = points.get(1).copied().unwrap_or(high - low);
-        let is_whole = scale.unit == Unit::Amount && values.iter().all(|value| value.fract() == 0.0);
-        let step = if is_whole { step.max(1.0) } else { step };
-        let first = (low / step + ON_A_TICK).floor() as i64;
-        let last = (high / step - ON_A_TICK).ceil() as i64;
-        let tick = |steps: i64| Tick { at: steps as f64 * step, lines: vec![scale.tick(steps, step)] };
-        Self::new(&scale.title, first as f64 * step..last as f64 * step, (first..=last).map(tick).collect())
+        Steps::over(scale, values, most_ticks).extent(scale)
     }
 
     /// Ticks at the spans of time that people think in. The values are powers of ten of hours.

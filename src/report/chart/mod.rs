@@ -101,7 +101,7 @@ impl Chart {
         let mut height = 0;
         let mut inner = String::new();
         for chart in charts {
-            inner += &format!("<g transform=\"translate(0 {height})\">\n{}</g>\n", chart.svg());
+            inner.extend([&format!("<g transform=\"translate(0 {height})\">\n"), chart.svg(), "</g>\n"]);
             height += chart.height();
         }
         let size = format!("width=\"{WIDTH}\" height=\"{height}\" viewBox=\"0 0 {WIDTH} {height}\"");

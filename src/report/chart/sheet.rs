@@ -15,6 +15,9 @@ use super::{Plot, WIDTH};
 /// The most lines of a title, of a subtitle and of a note.
 const MOST_LINES: usize = 3;
 
+/// The size of most charts' SVG, to save growing into it.
+const USUAL_BYTES: usize = 8 << 10;
+
 /// The space between the parts of a chart.
 const GAP: i32 = 6;
 
@@ -62,7 +65,7 @@ pub fn draw(title: &str, subtitle: &str, plot: &dyn Plot) -> Picture {
     let notes_top = x_title_top + x_title.len() as i32 * LABEL.line + GAP;
     let height = notes_top + with_gap(notes.len() as i32 * LABEL.line);
 
-    let mut svg = String::new();
+    let mut svg = String::with_capacity(USUAL_BYTES);
     let draw_all = |svg: &mut String| -> Drawn {
         let mut sheet = Sheet::new(svg, &frame, height, plot_top)?;
         let margin = MARGIN - frame.left;
