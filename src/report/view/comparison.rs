@@ -145,12 +145,13 @@ fn can_be_flawed(members: &[&CellOdds]) -> bool {
         .any(|each| each.is_possible && each.outcome.kind == Kind::Flawed)
 }
 
-fn is_about(subject: &Subject, kind: Kind) -> bool {
-    matches!(subject, Subject::Ending(name) if name == kind.name())
+/// The kind of ending whose chance this is, if it is one's.
+pub fn kind_of(subject: &Subject) -> Option<Kind> {
+    Kind::ALL.into_iter().find(|kind| matches!(subject, Subject::Ending(name) if name == kind.name()))
 }
 
 fn figure(odds: &Odds, subject: &Subject) -> Option<Answer> {
-    if is_about(subject, Kind::Flawed) { Some(odds.chance_of_kind(Kind::Flawed)) } else { odds.figure(subject) }
+    if kind_of(subject) == Some(Kind::Flawed) { Some(odds.chance_of_kind(Kind::Flawed)) } else { odds.figure(subject) }
 }
 
 /// The figures that each result is compared on, with flawed results after success if any can have them.
@@ -159,9 +160,11 @@ pub fn figures_of(members: &[&CellOdds]) -> Vec<Vec<Answer>> {
     let of_cell = |cell: &&CellOdds| {
         let mut answers = cell.compared();
         if can_be_flawed && let Ok(odds) = &cell.odds {
-            answers.retain(|answer| !is_about(&answer.subject, Kind::Flawed));
-            let after =
-                answers.iter().position(|answer| is_about(&answer.subject, Kind::Success)).map_or(0, |at| at + 1);
+            answers.retain(|answer| kind_of(&answer.subject) != Some(Kind::Flawed));
+            let after = answers
+                .iter()
+                .position(|answer| kind_of(&answer.subject) == Some(Kind::Success))
+                .map_or(0, |at| at + 1);
             answers.insert(after, odds.chance_of_kind(Kind::Flawed));
         }
         answers

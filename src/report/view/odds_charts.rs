@@ -88,7 +88,8 @@ fn outcomes(odds: &Odds) -> Option<Bars> {
     let mut others = odds.failures();
     others.sort_by_key(|each| each.outcome.kind != Kind::Success);
     let marks: Vec<Mark> = std::iter::once(success).chain(others.into_iter().map(mark)).collect();
-    (marks.len() >= LEAST_BARS).then(|| Bars::new(Scale::chance("Chance"), marks).at_most(MOST_OUTCOMES, "first"))
+    let bars = marks.iter().filter(|mark| mark.value > 0.0).count();
+    (bars >= LEAST_BARS).then(|| Bars::new(Scale::chance("Chance"), marks).at_most(MOST_OUTCOMES, "first"))
 }
 
 /// At most so many bins, of which neither end is too thin to see.

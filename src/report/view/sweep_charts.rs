@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::comparison::{figures_of, planes, rows_of, varied};
+use super::comparison::{figures_of, kind_of, planes, rows_of, varied};
 use super::odds_charts::LEAST_BARS;
 use super::{scale_of, subject};
 use crate::analysis::{Answer, CellOdds, Odds};
 use crate::games::Value;
-use crate::procedure::{Kind, Subject};
+use crate::procedure::Kind;
 use crate::report::chart::{Bars, Chart, Colour, Curve, Curves, Endings, HeatMap, Mark, Scale};
 use crate::report::units::{key_in_words, label_in_words};
 use crate::report::{Block, Document, figures};
@@ -58,10 +58,6 @@ struct Sweep<'a> {
 
 fn value_of(answer: Option<&Answer>) -> Option<f64> {
     Some(answer?.estimate()?.value)
-}
-
-fn kind_of(subject: &Subject) -> Option<Kind> {
-    Kind::ALL.into_iter().find(|kind| matches!(subject, Subject::Ending(name) if name == kind.name()))
 }
 
 impl<'a> Sweep<'a> {
