@@ -64,7 +64,7 @@
 //! let goal = Goal::default().so_that("P(success) >= 50%")?.minimize("mean(skill)")?;
 //! let solutions = scenario.solve(&["skill=0..10"], &goal, &Options::exact())?;
 //! assert_eq!(solutions[0].answers().next().unwrap().values, [Value::Number(4)]);
-//! assert!(solutions.to_markdown().contains("skill = 4"));
+//! assert!(solutions.to_markdown().contains("skill 4"));
 //! # Ok::<(), craftodds::Error>(())
 //! ```
 //!
