@@ -22,7 +22,7 @@ fn another_entry_of_the_menu_keeps_the_crafter_and_can_be_gone_back_from(browser
     browser.type_in("inputs/spell_drain", "4");
     let is_back = || browser.comes_to_say("#answer", &percent(15, 5));
     browser.press("open", DOWN);
-    browser.comes_to_say("#answer", "shadowrun/focus");
+    browser.comes_to_say("#answer", "Shadowrun focus");
     assert_eq!(browser.value("inputs/magic"), "9");
     browser.send("/back", json!({}));
     is_back();
