@@ -1,7 +1,7 @@
 //! The odds of one cell.
 
 use super::{Answer, Distribution, Estimate};
-use crate::procedure::{Better, Kind, Metric, Outcome, Played, Role, SUCCESSES, Series, Sheet, Subject};
+use crate::procedure::{Better, Kind, Metric, Outcome, Played, Risk, Role, SHORT, SUCCESSES, Series, Sheet, Subject};
 
 /// How odds were found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,6 +38,10 @@ impl Basis {
         std::cmp::min_by_key(self, other, strength)
     }
 }
+
+/// How a series falls short, for any reason.
+const TOO_LITTLE: Outcome =
+    Outcome::new("too_little_made", Kind::Failure, "The series runs out, or is stopped, with too few successes.");
 
 /// One outcome and its chance.
 #[derive(Debug, Clone)]
@@ -207,10 +211,26 @@ impl Odds {
     }
 
     /// The ways to end that can happen, besides plain success, the likeliest first.
-    pub(crate) fn failures(&self) -> Vec<&OutcomeOdds> {
-        let mut failures: Vec<_> = self.outcomes[1..].iter().filter(|odds| odds.is_possible).collect();
+    ///
+    /// A collapse has one figure, which is its risk. So the trials that it stops short are counted here with the others
+    /// that fall short.
+    pub(crate) fn failures(&self) -> Vec<OutcomeOdds> {
+        let mut failures: Vec<OutcomeOdds> =
+            self.outcomes[1..].iter().filter(|odds| odds.is_possible).cloned().collect();
+        if failures.iter().any(|odds| self.is_collapse(&odds.outcome)) {
+            let falls_short = |outcome: &Outcome| self.is_collapse(outcome) || outcome.name == SHORT.name;
+            failures.retain(|odds| !falls_short(&odds.outcome));
+            let chance = self.chance_of(&TOO_LITTLE.name, falls_short).estimate();
+            failures.extend(chance.map(|chance| OutcomeOdds { outcome: TOO_LITTLE, chance, is_possible: true }));
+        }
         failures.sort_by(|a, b| b.chance.value.total_cmp(&a.chance.value));
         failures
+    }
+
+    /// Whether it is the ending of a series that a collapse has stopped.
+    fn is_collapse(&self, outcome: &Outcome) -> bool {
+        let risk = self.metric(&outcome.name).and_then(|each| each.metric.risk);
+        self.series.is_some() && risk == Some(Risk::StopsSeries)
     }
 
     fn chance_of(&self, name: &str, test: impl Fn(&Outcome) -> bool) -> Answer {

@@ -75,7 +75,7 @@ impl Options {
         Self { method: Method::Exact, ..Self::default() }
     }
 
-    pub(super) fn vectors(&self) -> Vectors {
+    pub(crate) fn vectors(&self) -> Vectors {
         self.instructions.vectors()
     }
 

@@ -93,6 +93,11 @@ impl CellOdds {
         self.odds.as_ref().ok().filter(|odds| !odds.stands_in_for_best_play())
     }
 
+    /// Whether it has odds by habit, where best play was asked for.
+    pub(crate) fn stands_in_for_best_play(&self) -> bool {
+        self.odds.as_ref().is_ok_and(Odds::stands_in_for_best_play)
+    }
+
     /// How any decisions were made.
     pub fn played(&self) -> Option<&crate::procedure::Played> {
         self.odds.as_ref().ok()?.played.as_ref()
@@ -230,10 +235,14 @@ pub(crate) fn like_with_like<'a, T: Clone>(members: &[T], label: impl Fn(&T) -> 
     members.chunk_by(|a, b| crafter(label(a)) == crafter(label(b))).map(<[T]>::to_vec).collect()
 }
 
-/// The ways to fail that any of these odds has.
+/// The ways to fail that any of these odds has, and that can be asked about by name.
 fn failures_among<'a>(all: impl Iterator<Item = &'a Odds>) -> Vec<String> {
-    let names: IndexSet<&str> = all.flat_map(Odds::failures).map(|odds| &*odds.outcome.name).collect();
-    names.into_iter().map(str::to_owned).collect()
+    let mut names = IndexSet::new();
+    for odds in all {
+        let own = odds.failures().into_iter().map(|each| each.outcome.name.into_owned());
+        names.extend(own.filter(|name| odds.outcome(name).is_some()));
+    }
+    names.into_iter().collect()
 }
 
 impl Odds {

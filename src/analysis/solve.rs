@@ -40,6 +40,18 @@ pub struct Candidate {
     pub is_answer: bool,
 }
 
+impl Candidate {
+    /// Why the rules don't allow it, if they don't.
+    pub fn why_refused(&self) -> Option<&str> {
+        self.found.as_ref().err().filter(|_| !self.is_left_out).map(String::as_str)
+    }
+
+    /// Why it has no figure, if the rules allow it and it has none.
+    pub fn why_left_out(&self) -> Option<&str> {
+        self.found.as_ref().err().filter(|_| self.is_left_out).map(String::as_str)
+    }
+}
+
 /// What one choice of values comes to.
 #[derive(Debug, Clone)]
 #[non_exhaustive]

@@ -35,7 +35,7 @@ pub use play::{
 };
 pub use question::{Measure, Question, Subject};
 pub use scope::{Binding, Entry, Lookup, LookupRow, Scope};
-pub use series::{Rest, SUCCESSES, Series};
+pub use series::{Rest, SHORT, SUCCESSES, Series};
 pub use sheet::{Figure, Sheet, SheetLine, Sum};
 pub use stmt::{Chance, Draw, Folded, Label, Labels, Length, Loop, Roll, Scene, Stmt, walk};
 pub use terms::{Better, Clock, Kind, Metric, Outcome, Risk, Role, START, SUCCESS, Step, UNFINISHED};

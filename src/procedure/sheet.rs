@@ -139,4 +139,6 @@ pub struct Sheet {
     pub lines: Vec<SheetLine>,
     /// What else a player should know, in sentences.
     pub notes: Vec<String>,
+    /// In a series that has no time for even one attempt, a sentence that says so.
+    pub why_none_is_started: Option<String>,
 }

@@ -1,6 +1,6 @@
 //! One program at each stage on its way to the engines, so that a pass can be read by what it does.
 
-use super::custom;
+use super::{assert_pinned, custom};
 use crate::InstructionSet;
 use crate::engine::simulate::Simulator;
 use crate::engine::stations::fold::fold;
@@ -17,7 +17,6 @@ repeat 6 {
   progress += gain
 } until progress >= price";
 
-/// `UPDATE=1` writes the file again.
 #[test]
 fn each_stage_of_a_program_is_as_pinned() {
     let (_, procedure) = custom(TEXT).cells[0].build().unwrap();
@@ -29,9 +28,5 @@ fn each_stage_of_a_program_is_as_pinned() {
         "# As typed\n{TEXT}\n\n# As built\n{built}\n# Optimised\n{optimised}\n# Folded for the solver\n{folded}\n\
          # The simulator's code\n{code}"
     );
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/tests/stages.txt");
-    if std::env::var_os("UPDATE").is_some() {
-        std::fs::write(path, &found).unwrap();
-    }
-    assert_eq!(found, std::fs::read_to_string(path).unwrap());
+    assert_pinned(&found, "stages.txt");
 }

@@ -25,6 +25,7 @@ mod page_edits;
 mod play;
 mod play_loops;
 mod play_search;
+mod play_too_big;
 mod programs;
 mod properties;
 mod reading;

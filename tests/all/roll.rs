@@ -5,8 +5,10 @@ use crate::support::*;
 #[test]
 fn many_narrated_trials_of_every_case_agree_with_the_exact_odds() {
     let cases = files_in(&in_project("tests/cases")).into_iter().filter(|(name, _)| name.ends_with(".toml"));
-    let dice =
-        ("dice".to_owned(), custom("a = 4d6!!kh2; f = 3d4!skh2; b, c = count(3d6ro1 >= 5, double 6); e = 3d8r<3kl2").into_bytes());
+    let dice = (
+        "dice".to_owned(),
+        custom("a = 4d6!!kh2; f = 3d4!skh2; b, c = count(3d6ro1 >= 5, double 6); e = 3d8r<3kl2").into_bytes(),
+    );
     for (name, bytes) in cases.chain([dice]) {
         let text = String::from_utf8(bytes).unwrap();
         assert_simulation_fits(&name, &load(&text).odds_by_rolling(10_000, 1).unwrap(), &exact(&text));

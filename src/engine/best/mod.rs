@@ -14,8 +14,6 @@ mod failure;
 mod graph;
 mod layout;
 mod policy;
-#[cfg(test)]
-mod tests;
 mod values;
 
 pub use effort::Effort;

@@ -4,5 +4,6 @@ mod cut_off;
 mod repetition;
 mod terms;
 
+pub use repetition::SHORT;
 pub(super) use terms::Carry;
 pub use terms::{Rest, SUCCESSES, Series};

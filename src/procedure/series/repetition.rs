@@ -10,7 +10,7 @@ use crate::procedure::{
 };
 use crate::words::{grouped, measured};
 
-const SHORT: Outcome = Outcome::new("short", Kind::Failure, "The series stops with too few successes.");
+pub const SHORT: Outcome = Outcome::new("short", Kind::Failure, "The series stops with too few successes.");
 
 const ATTEMPTS: Metric = Metric::new("attempts", "attempts", "Attempts made.").spent();
 const DISASTERS: Metric =
@@ -161,7 +161,8 @@ impl Builder<'_> {
         match length.constant() {
             Some(known) if known > limit => {
                 let [takes, has] = [known, limit].map(|amount| measured(&grouped(amount), &time.unit));
-                self.note(format!("One attempt takes {takes} and the series allows {has}, so none is started."));
+                let why = format!("One attempt takes {takes} and the series allows {has}, so none is started.");
+                self.procedure.sheet.why_none_is_started = Some(why);
                 schedule.is_too_short = true;
             }
             // No attempt is started unless one as long as the last would fit.

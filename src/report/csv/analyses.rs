@@ -22,10 +22,11 @@ const ANSWER: [&str; 4] = ["question", "value", "low", "high"];
 const DIFFERENCE: [&str; 4] = ["difference", "difference_low", "difference_high", "direction"];
 
 pub fn sensitivity(all: &[Sensitivity]) -> String {
-    let mut sheet =
-        Sheet::new(all.iter().map(|each| &each.label), &[["key", "group", "from", "to"], ANSWER, DIFFERENCE].concat());
+    let columns = [&["key", "group", "from", "to"][..], &ANSWER, &DIFFERENCE, &["left_out"]].concat();
+    let mut sheet = Sheet::new(all.iter().map(|each| &each.label), &columns);
     for result in all {
         sheet.start(&result.title, &result.attempt, &result.label, Some(result.basis));
+        sheet.end_with([Field::default()]);
         sheet.row(vec![Field::default(); 4].into_iter().chain(answer(Some(&result.base))).chain(difference(None)));
         for change in &result.changes {
             let what = [
@@ -40,6 +41,12 @@ pub fn sensitivity(all: &[Sensitivity]) -> String {
                     .chain(difference(Some(&change.difference))),
             );
         }
+        for change in &result.left_out {
+            let key = change.key.to_string();
+            let what = [key.as_str().into(), word(change.group), Field::default(), (&change.to).into()];
+            sheet.end_with([change.reason.as_str().into()]);
+            sheet.row(what.into_iter().chain(answer(None)).chain(difference(None)));
+        }
     }
     sheet.text()
 }
@@ -49,7 +56,7 @@ pub fn solutions(all: &[Solution]) -> String {
     let keys = all.first().map(|first| &first.keys[..]).filter(|keys| keys.len() > 1).unwrap_or_default();
     let own: Vec<String> = keys.iter().map(|key| format!("tried.{key}")).collect();
     let own: Vec<&str> = own.iter().map(String::as_str).collect();
-    let columns = [&["key", "tried"][..], &own, &["is_answer"], &ANSWER, &["refused"]].concat();
+    let columns = [&["key", "tried"][..], &own, &["is_answer"], &ANSWER, &["refused", "left_out"]].concat();
     let mut sheet = Sheet::new(all.iter().map(|each| &each.label), &columns);
     for solution in all {
         sheet.start(&solution.title, &solution.attempt, &solution.label, Some(solution.basis));
@@ -58,11 +65,11 @@ pub fn solutions(all: &[Solution]) -> String {
             what.extend((!keys.is_empty()).then(|| (&Value::List(candidate.values.clone())).into()));
             what.extend(candidate.values.iter().chain([&Value::Flag(candidate.is_answer)]).map(Field::from));
             let what = || what.iter().cloned();
+            let reasons = [candidate.why_refused(), candidate.why_left_out()];
+            sheet.end_with(reasons.map(|reason| reason.unwrap_or_default().into()));
             match &candidate.found {
-                Ok(found) => found
-                    .answers()
-                    .for_each(|each| sheet.row(what().chain(answer(Some(each))).chain([Field::default()]))),
-                Err(reason) => sheet.row(what().chain(answer(None)).chain([reason.as_str().into()])),
+                Ok(found) => found.answers().for_each(|each| sheet.row(what().chain(answer(Some(each))))),
+                Err(_) => sheet.row(what().chain(answer(None))),
             }
         }
     }

@@ -9,6 +9,7 @@ use super::sheet::{Field, Sheet, figure};
 use crate::analysis::{CellOdds, Distribution, Estimate, Odds, Results};
 use crate::procedure::Kind;
 use crate::report::view::chosen;
+use crate::report::view::in_force::manner;
 
 /// One figure about a cell.
 struct Observation<'a> {
@@ -74,31 +75,47 @@ fn summary_rows<'a>(cell: &'a CellOdds, odds: &'a Odds) -> Vec<Observation<'a>> 
     metrics.chain(answers).chain(differences).collect()
 }
 
-/// A last column that says which of a table's rows the odds are for, where any result leaves homebrew rows unused.
-struct RowsUsed<'a>(IndexMap<(&'a str, String), String>);
+/// The last columns, each of which is there only if some result needs it.
+///
+/// `rows_used` says which of a table's rows the odds are for, where homebrew rows are left unused. `play` says how
+/// decisions were made, where habit has had to stand in for best play.
+struct Remarks<'a> {
+    /// By scenario and variant.
+    rows_used: IndexMap<(&'a str, String), String>,
+    tells_play: bool,
+}
 
-impl<'a> RowsUsed<'a> {
+impl<'a> Remarks<'a> {
     fn of(results: &'a Results) -> Self {
-        let mut by_variant = IndexMap::new();
+        let mut rows_used = IndexMap::new();
         for cell in results.cells.iter().filter(|cell| cell.odds.is_ok()) {
-            by_variant.entry((&*cell.path, cell.label.name())).or_insert_with(|| {
+            rows_used.entry((&*cell.path, cell.label.name())).or_insert_with(|| {
                 let rows = chosen::rows(cell).into_iter().map(|each| format!("{}.{}", each.table, each.row));
                 rows.collect::<Vec<_>>().join(" ")
             });
         }
-        if by_variant.values().all(String::is_empty) {
-            by_variant.clear();
+        if rows_used.values().all(String::is_empty) {
+            rows_used.clear();
         }
-        Self(by_variant)
+        Self { rows_used, tells_play: results.cells.iter().any(CellOdds::stands_in_for_best_play) }
     }
 
     fn after<'b>(&self, columns: &[&'b str]) -> Vec<&'b str> {
-        columns.iter().copied().chain((!self.0.is_empty()).then_some("rows_used")).collect()
+        let mut columns = columns.to_vec();
+        columns.extend((!self.rows_used.is_empty()).then_some("rows_used"));
+        columns.extend(self.tells_play.then_some("play"));
+        columns
     }
 
-    fn field(&self, cell: &'a CellOdds) -> Option<Field> {
-        let rows = || self.0.get(&(&*cell.path, cell.label.name())).map_or("", String::as_str);
-        (!self.0.is_empty()).then(|| rows().into())
+    fn fields(&self, cell: &'a CellOdds) -> Vec<Field> {
+        let mut fields = Vec::new();
+        if !self.rows_used.is_empty() {
+            fields.push(self.rows_used.get(&(&*cell.path, cell.label.name())).map_or("", String::as_str).into());
+        }
+        if self.tells_play {
+            fields.push(cell.played().map(manner).unwrap_or_default().as_str().into());
+        }
+        fields
     }
 }
 
@@ -113,13 +130,13 @@ fn table(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let shown: Vec<&str> = columns.into_iter().filter(|name| !name.is_empty()).chain(["refused"]).collect();
-    let used = RowsUsed::of(results);
-    let header = Sheet::new(results.cells.iter().map(|cell| &cell.label), &used.after(&shown));
+    let remarks = Remarks::of(results);
+    let header = Sheet::new(results.cells.iter().map(|cell| &cell.label), &remarks.after(&shown));
     let blank = header.continued();
     let rows_of = |cell: &CellOdds| {
         let whole = last.and_then(|_| results.whole(cell));
         let mut sheet = blank.continued();
-        sheet.end_with(used.field(cell));
+        sheet.end_with(remarks.fields(cell));
         sheet.start(&cell.title, &cell.attempt, &cell.label, cell.odds.as_ref().ok().map(|odds| odds.basis));
         match &cell.odds {
             Err(refusal) => sheet
@@ -165,10 +182,10 @@ pub fn wide(results: &Results, out: &mut dyn Write) -> io::Result<()> {
     let rows = || results.batches().flat_map(|cells| cells.par_iter().map(row).collect::<Vec<_>>());
     let names: IndexSet<String> = rows().flat_map(IndexMap::into_keys).collect();
     let columns: Vec<&str> = names.iter().map(String::as_str).chain(["refused"]).collect();
-    let used = RowsUsed::of(results);
-    let mut sheet = Sheet::new(results.cells.iter().map(|cell| &cell.label), &used.after(&columns));
+    let remarks = Remarks::of(results);
+    let mut sheet = Sheet::new(results.cells.iter().map(|cell| &cell.label), &remarks.after(&columns));
     for (cell, row) in results.cells.iter().zip(rows()) {
-        sheet.end_with(used.field(cell));
+        sheet.end_with(remarks.fields(cell));
         sheet.start(&cell.title, &cell.attempt, &cell.label, cell.odds.as_ref().ok().map(|odds| odds.basis));
         let refused = cell.odds.as_ref().err().map(|refusal| refusal.summary()).unwrap_or_default();
         sheet.row(names.iter().map(|name| row.get(name).copied().flatten().into()).chain([refused.as_str().into()]));

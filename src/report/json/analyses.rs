@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::{Answered, Differs, Figure, Head, Interval, document};
 use crate::analysis::{
-    Answer, Balance, BalanceRow, Candidate, Change, Found, Judgement, Pricing, Sensitivity, Solution, Status, Verdict,
+    Answer, Balance, BalanceRow, Candidate, Change, Found, Judgement, LeftOut, Pricing, Sensitivity, Solution, Status,
+    Verdict,
 };
 use crate::games::{Group, Value, Values};
 
@@ -32,6 +33,7 @@ struct Ranking<'a> {
     base: Answered<'a>,
     changes: Vec<Changed<'a>>,
     refused: Vec<RefusedChange<'a>>,
+    left_out: Vec<LeftOutChange<'a>>,
 }
 
 #[derive(Serialize)]
@@ -53,6 +55,19 @@ struct RefusedChange<'a> {
     refused: &'a str,
 }
 
+#[derive(Serialize)]
+struct LeftOutChange<'a> {
+    key: &'a crate::analysis::Setting,
+    to: &'a Value,
+    reason: &'a str,
+}
+
+impl<'a> From<&'a LeftOut> for LeftOutChange<'a> {
+    fn from(LeftOut { key, to, reason, .. }: &'a LeftOut) -> Self {
+        Self { key, to, reason }
+    }
+}
+
 impl<'a> From<&'a Sensitivity> for Ranking<'a> {
     fn from(result: &'a Sensitivity) -> Self {
         Self {
@@ -61,6 +76,7 @@ impl<'a> From<&'a Sensitivity> for Ranking<'a> {
             base: (&result.base).into(),
             changes: each(&result.changes),
             refused: result.refused.iter().map(|(key, to, refused)| RefusedChange { key, to, refused }).collect(),
+            left_out: each(&result.left_out),
         }
     }
 }
@@ -100,7 +116,8 @@ struct Tried<'a> {
     value: Value,
     status: Option<Status>,
     answers: Vec<Answered<'a>>,
-    refused: Option<&'a String>,
+    refused: Option<&'a str>,
+    left_out: Option<&'a str>,
 }
 
 impl<'a> From<&'a Solution> for Solved<'a> {
@@ -114,7 +131,8 @@ impl<'a> From<&'a Solution> for Solved<'a> {
             value: value(candidate),
             status: candidate.found.as_ref().ok().and_then(Found::status),
             answers: candidate.found.iter().flat_map(Found::answers).map(Answered::from).collect(),
-            refused: candidate.found.as_ref().err(),
+            refused: candidate.why_refused(),
+            left_out: candidate.why_left_out(),
         };
         Self {
             head: Head::new(&solution.title, &solution.attempt, &solution.label, Some(solution.basis))

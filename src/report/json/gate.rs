@@ -41,6 +41,10 @@ enum Finding<'a> {
         claim: &'a str,
         refused: &'a str,
     },
+    LeftOut {
+        claim: &'a str,
+        left_out: &'a str,
+    },
     Row {
         row: &'a str,
         against: &'a str,
@@ -86,6 +90,9 @@ impl<'a> From<&'a CheckResult> for Check<'a> {
             finding: match &check.checked {
                 Checked::Claim(claim, Ok(answer)) => {
                     Finding::Answered { claim, question: &answer.question, answer: answer.estimate().into() }
+                }
+                Checked::Claim(claim, Err(left_out)) if check.status == Status::Undecided => {
+                    Finding::LeftOut { claim, left_out }
                 }
                 Checked::Claim(claim, Err(refused)) => Finding::Refused { claim, refused },
                 Checked::Row(row, judgement) => Finding::Row {

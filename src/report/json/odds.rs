@@ -48,7 +48,7 @@ struct Cell<'a> {
 #[derive(Serialize)]
 struct Found<'a> {
     sheet: IndexMap<&'a str, i32>,
-    notes: &'a [String],
+    notes: Vec<&'a String>,
 
     outcomes: IndexMap<&'a str, Ending>,
     metrics: IndexMap<&'a str, Measured<'a>>,
@@ -126,7 +126,7 @@ impl<'a> From<&'a Odds> for Found<'a> {
         });
         Self {
             sheet: super::sheet(&odds.sheet),
-            notes: &odds.sheet.notes,
+            notes: odds.sheet.notes.iter().chain(&odds.sheet.why_none_is_started).collect(),
 
             outcomes: outcomes.collect(),
             metrics: metrics.collect(),

@@ -1,6 +1,6 @@
 //! The odds of one cell, as a GM wants them: on one screen.
 
-use super::in_force::{InForce, manner};
+use super::in_force::{InForce, manner, too_big};
 use super::{chosen, heading, opening};
 use crate::analysis::{CellOdds, MetricOdds, Odds};
 use crate::games::Setup;
@@ -79,6 +79,10 @@ pub fn summary(odds: &Odds) -> Document {
     };
     let mut document = Document::default();
     document.add(Block::Lead(Text::toned(lead(odds), tone)));
+    if let Some(why) = odds.played.as_ref().and_then(|played| played.why_too_big.as_ref()) {
+        document.paragraph(too_big(why));
+    }
+    odds.sheet.why_none_is_started.iter().for_each(|why| document.paragraph(why));
 
     let mut failures = Grid::new([""]).figures([""]).words([""]);
     for each in odds.failures() {
@@ -99,7 +103,7 @@ pub fn summary(odds: &Odds) -> Document {
     for each in odds.risks() {
         let (name, meaning) = match each.metric.risk {
             Some(Risk::Disasters) => ("Any disaster".into(), "At least one of the attempts ends in a disaster."),
-            _ => (capitalised(&heading(&each.chance_of_any())), "It ends this way, whether or not enough was made."),
+            _ => (capitalised(&heading(&each.chance_of_any())), "It happens, whether or not enough is made."),
         };
         failures.row([Text::toned(name, Tone::Bad), figures::answer(&each.chance_of_any()).into(), meaning.into()]);
     }

@@ -26,6 +26,16 @@ fn allowed<'a>(members: &[&'a CellOdds]) -> impl Iterator<Item = (&'a CellOdds, 
     members.iter().filter_map(|cell| Some((*cell, cell.odds.as_ref().ok()?)))
 }
 
+/// Those that were played as was asked. One by habit, where best play is too big to find, is held against none.
+fn comparable<'a>(members: &[&'a CellOdds]) -> impl Iterator<Item = (&'a CellOdds, &'a Odds)> + Clone {
+    members.iter().filter_map(|cell| Some((*cell, cell.comparable()?)))
+}
+
+/// A figure or a name, with a mark if habit has stood in for best play.
+pub fn marked(cell: &CellOdds, text: String) -> String {
+    if cell.stands_in_for_best_play() { text + " (by habit)" } else { text }
+}
+
 pub fn basis(members: &[&CellOdds]) -> Basis {
     allowed(members).fold(Basis::Exact, |basis, (_, odds)| basis.with(odds.basis))
 }
@@ -55,13 +65,11 @@ pub fn shared_rules(members: &[&CellOdds], is_one_scenario: bool) -> Document {
     let Some((first, _)) = allowed(members).next() else { return Document::default() };
     let (usual, mut named) = (rules(first), IndexSet::new());
     let mut document = usual.document();
-    let too_big = members.iter().filter(|cell| cell.played().is_some_and(|played| played.is_too_big));
-    document.add(Block::Facts(
-        "By habit",
-        too_big
-            .map(|cell| format!("{}, where best play is too big to find", name(cell, members, is_one_scenario)))
-            .collect(),
-    ));
+    let too_big = members.iter().filter_map(|cell| {
+        let why = cell.played()?.why_too_big.as_ref()?;
+        Some(format!("{}, where best play is too big to find: {why}", name(cell, members, is_one_scenario)))
+    });
+    document.add(Block::Facts("By habit", too_big.collect()));
     if allowed(members).next().is_some_and(|(cell, _)| cell.played().is_none()) && is_one_scenario {
         document.add(Block::Facts("Play", super::in_force::play(members.iter().find_map(|cell| cell.played()))));
     }
@@ -79,11 +87,21 @@ pub fn shared_rules(members: &[&CellOdds], is_one_scenario: bool) -> Document {
 
 /// A sentence for each crafter, if they are few and have few results each.
 fn lead(members: &[&CellOdds], is_one_scenario: bool) -> String {
-    let crafters = like_with_like(members, |cell| &cell.label);
-    if crafters.len() <= NAMED && crafters.iter().all(|cells| cells.len() > 1 && allowed(cells).count() > 0) {
-        return crafters.iter().map(|cells| sentence(cells, is_one_scenario, true)).collect::<Vec<_>>().join(" ");
+    let by_habit = members.iter().filter(|cell| cell.stands_in_for_best_play()).count();
+    if by_habit > 0 && comparable(members).count() == 0 {
+        return "Best play is too big to find for any of these, so they are shown by habit and not compared.".into();
     }
-    sentence(members, is_one_scenario, false)
+    let crafters = like_with_like(members, |cell| &cell.label);
+    let mut sentences: Vec<String> =
+        if crafters.len() <= NAMED && crafters.iter().all(|cells| cells.len() > 1 && comparable(cells).count() > 0) {
+            crafters.iter().map(|cells| sentence(cells, is_one_scenario, true)).collect()
+        } else {
+            vec![sentence(members, is_one_scenario, false)]
+        };
+    if by_habit > 0 {
+        sentences.push(format!("That leaves out {}, where best play is too big to find.", counted(by_habit, "result")));
+    }
+    sentences.join(" ")
 }
 
 fn sentence(members: &[&CellOdds], is_one_scenario: bool, are_alike: bool) -> String {
@@ -91,7 +109,7 @@ fn sentence(members: &[&CellOdds], is_one_scenario: bool, are_alike: bool) -> St
     // What each series makes leads only if none has a goal.
     let counts_items = allowed(members).all(|(_, odds)| odds.items_made().is_some());
     let headline = |odds: &Odds| if counts_items { odds.headline() } else { odds.chance_of_kind(Kind::Success) };
-    let all: Vec<(&CellOdds, Answer)> = allowed(members).map(|(cell, odds)| (cell, headline(odds))).collect();
+    let all: Vec<(&CellOdds, Answer)> = comparable(members).map(|(cell, odds)| (cell, headline(odds))).collect();
     let (what, unit) =
         if counts_items { ("The number of working items to expect", "") } else { ("Success", " points") };
     let said = |(cell, answer): &(&CellOdds, Answer)| format!("{} ({})", figures::bare_answer(answer), name(cell));
@@ -117,7 +135,9 @@ fn sentence(members: &[&CellOdds], is_one_scenario: bool, are_alike: bool) -> St
         let is_tie = are_compared && others.iter().all(|each| change(each).is_none()) && !moved.is_empty();
         if is_tie { format!(" They differ in {}.", listed(moved.iter().take(4), "and")) } else { String::new() }
     };
-    if others.is_empty() {
+    if others.is_empty() && allowed(members).count() > 1 {
+        format!("{what} is {}.", said(first))
+    } else if others.is_empty() {
         format!("Only one of these is allowed. {what} is {}.", said(first))
     } else if are_compared && others.iter().all(|each| change(each).is_none()) {
         let rest = if let [(only, _)] = others { format!("{} ties", name(only)) } else { "all the others tie".into() };
@@ -220,7 +240,7 @@ pub fn summary(members: &[&CellOdds], is_one_scenario: bool) -> Document {
         } else {
             questions.iter().map(figure).collect()
         };
-        grid.row([name(cell, members, is_one_scenario).into()].into_iter().chain(figures));
+        grid.row([marked(cell, name(cell, members, is_one_scenario)).into()].into_iter().chain(figures));
     }
     document.compact_table(grid, 2);
     document
@@ -257,7 +277,7 @@ fn matrix(cells: &[&CellOdds], subject: &Subject) -> Grid {
     let mut grid = Grid { is_matrix: true, ..headed };
     for row in rows {
         let text = |cell: &&CellOdds| match &cell.odds {
-            Ok(odds) => figure(odds, subject).as_ref().map(figures::answer).unwrap_or_default().into(),
+            Ok(odds) => marked(cell, figure(odds, subject).as_ref().map(figures::answer).unwrap_or_default()).into(),
             Err(_) => Text::toned("not allowed", Tone::Faint),
         };
         grid.row([varied(row[0], 1).into()].into_iter().chain(row.iter().map(text)));
@@ -273,7 +293,7 @@ pub fn differences(members: &[&CellOdds], is_one_scenario: bool) -> Document {
 fn differences_among(members: &[&CellOdds], is_one_scenario: bool) -> Document {
     let mut document = Document::default();
     let (Some((first, _)), others) =
-        (allowed(members).next(), || members.iter().filter(|cell| !cell.differences.is_empty()))
+        (comparable(members).next(), || members.iter().filter(|cell| !cell.differences.is_empty()))
     else {
         return document;
     };

@@ -44,6 +44,9 @@ pub fn found(check: &CheckResult) -> String {
         Checked::Claim(claim, Err(reason)) if check.status == Status::Unchecked => {
             format!("{claim} could not be checked: {}", unquoted(reason))
         }
+        Checked::Claim(claim, Err(reason)) if check.status == Status::Undecided => {
+            format!("{claim} is undecided: {}", unquoted(reason))
+        }
         Checked::Claim(_, Err(reason)) => format!("not allowed: {}", unquoted(reason)),
         Checked::Row(row, judgement) => format!("{} ({basis})", verdicts::of_one(row, judgement)),
     }

@@ -1,6 +1,7 @@
 //! A result in one row.
 
 use super::chosen;
+use super::comparison::marked;
 use crate::analysis::{CellOdds, Estimate, Odds};
 use crate::games::Attempt;
 use crate::procedure::{Kind, Role};
@@ -101,7 +102,7 @@ impl Glance {
         Self {
             game: game_of(cell.attempt_declared()),
             title: shortened(&cell.title, LONGEST_NAME),
-            label: shortened(&label, LONGEST_NAME),
+            label: marked(cell, shortened(&label, LONGEST_NAME)).trim_start().to_owned(),
             rung: cell.label.variant.clone().filter(|_| cell.label.varied.is_empty() && cell.label.character.is_none()),
             is_series: odds.series.is_some(),
             kinds: Kind::ALL.map(|kind| odds.share_of(kind)),

@@ -4,7 +4,7 @@ use crate::games::{Column, Setup, Table, Value, Values};
 use crate::procedure::{Better, Played, Style};
 use crate::report::units::setting_in_words;
 use crate::report::{Block, Document};
-use crate::words::spoken;
+use crate::words::{capitalised, spoken};
 
 #[derive(Default)]
 pub struct InForce {
@@ -31,7 +31,12 @@ pub fn manner(played: &Played) -> String {
     }
 }
 
-/// The same with any aim, to stand alone.
+/// What makes best play too big to find, and what to do about it.
+pub fn too_big(why: &str) -> String {
+    format!("{}. Fewer attempts, points or options would bring best play within reach.", capitalised(why))
+}
+
+/// How decisions were made, with any aim, to stand alone.
 pub fn play(played: Option<&Played>) -> Vec<String> {
     let aim = |played: &Played| {
         let end = if played.aim.as_ref()?.1 == Better::More { "highest" } else { "lowest" };

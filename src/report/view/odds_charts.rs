@@ -87,7 +87,7 @@ fn outcomes(odds: &Odds) -> Option<Bars> {
     };
     let mut others = odds.failures();
     others.sort_by_key(|each| each.outcome.kind != Kind::Success);
-    let marks: Vec<Mark> = std::iter::once(success).chain(others.into_iter().map(mark)).collect();
+    let marks: Vec<Mark> = std::iter::once(success).chain(others.iter().map(mark)).collect();
     let bars = marks.iter().filter(|mark| mark.value > 0.0).count();
     (bars >= LEAST_BARS).then(|| Bars::new(Scale::chance("Chance"), marks).at_most(MOST_OUTCOMES, "first"))
 }

@@ -36,8 +36,8 @@ fn name([pinned, now]: &[&CellOdds; 2]) -> String {
 fn rows(pair @ [pinned, now]: &[&CellOdds; 2], most: usize, grid: &mut Grid) {
     let named =
         |what: String| if name(pair).is_empty() { capitalised(&what) } else { format!("{}: {what}", name(pair)) };
-    match (&pinned.odds, &now.odds) {
-        (Ok(was), Ok(is)) if pinned.attempt == now.attempt && was.series.is_some() == is.series.is_some() => {
+    match (pinned.comparable(), now.comparable()) {
+        (Some(was), Some(is)) if pinned.attempt == now.attempt && was.series.is_some() == is.series.is_some() => {
             let all = is.differences_from(was).into_iter().enumerate();
             for (_, (before, change)) in all.filter(|(at, (_, change))| *at == 0 || change.has_moved()).take(most) {
                 let [was, is] = [in_peoples_units(pinned, &before), in_peoples_units(now, &change.answer)];

@@ -92,10 +92,7 @@ fn lead(plan: &Plan) -> String {
     let (aim, said) =
         (heading(&plan.scores[0].1), |way| plan.score(way).map(figures::round_answer).unwrap_or_default());
     let Some(best) = plan.score(Way::Best) else {
-        return format!(
-            "Best play is too big to find here. By habit, {aim} is {}. Try fewer attempts or points.",
-            said(Way::Habit)
-        );
+        return format!("Best play is too big to find here. By habit, {aim} is {}.", said(Way::Habit));
     };
     let value = |answer: Option<&Answer>| answer.and_then(Answer::estimate).map_or(0.0, |estimate| estimate.value);
     let is_idle = (value(Some(best)) - value(plan.score(Way::Nothing))).abs() < 1e-9;
@@ -159,6 +156,7 @@ fn worth(like: &Answer, PointsWorth { key, held, curve }: &PointsWorth) -> Grid 
 pub fn plan(plan: &Plan) -> Document {
     let mut document = opening(&plan.title, &plan.label, &plan.attempt, plan.basis, None);
     document.add(Block::Lead(lead(plan).into()));
+    plan.why_too_big.iter().for_each(|why| document.paragraph(super::in_force::too_big(why)));
     document.append(card(plan));
     if !plan.decisions.is_empty() || plan.score(Way::Best).is_none() {
         document.table(2, "How the ways of playing compare", scores(plan));

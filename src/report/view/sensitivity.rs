@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use super::{difference, heading, opening, subject, titled, tone};
 use crate::analysis::{Change, Sensitivity, Setting};
 use crate::games::{Group, Value};
-use crate::report::units::{key_in_words, value_in_words};
-use crate::words::spoken;
+use crate::report::units::{key_in_words, unquoted, value_in_words};
+use crate::words::{counted, spoken};
 
 use crate::report::chart::{Bars, Chart, Colour, Mark, Scale};
 use crate::report::{Block, Document, Grid, figures};
@@ -60,17 +60,26 @@ fn lead(result: &Sensitivity) -> String {
     let makes = |change: &Change| {
         format!("{}, which makes it {}", in_words(change), figures::answer(&change.difference.answer))
     };
-    match (best(true), best(false)) {
+    let is_spending_known = result.left_out.iter().all(|change| change.group != Group::Spend);
+    let among = match result.left_out.len() {
+        0 => String::new(),
+        count => format!(" That leaves out {}, whose effect was not found.", counted(count, "change")),
+    };
+    let sentence = match (best(true), best(false)) {
         (Some(change), _) => format!("{now}, and the best thing to spend is {}.", makes(change)),
+        (None, Some(change)) if !is_spending_known => format!("{now}, and the best change found is {}.", makes(change)),
         (None, Some(change)) => {
             format!("{now}; nothing that you can spend helps, and the best change is {}.", makes(change))
         }
         (None, None) if result.base.better.is_none() => match largest(&|_| true) {
             Some(change) => format!("{now}, and the change that moves it most is {}.", makes(change)),
+            None if !result.left_out.is_empty() => format!("{now}."),
             None => format!("{now}, and no single change moves it."),
         },
+        (None, None) if !result.left_out.is_empty() => format!("{now}."),
         (None, None) => format!("{now}, and no single change improves on it."),
-    }
+    };
+    sentence + &among
 }
 
 pub fn sensitivity(result: &Sensitivity) -> Document {
@@ -99,6 +108,11 @@ pub fn sensitivity(result: &Sensitivity) -> Document {
         result.changes.iter().map(|change| &change.key).filter(|key| !moves.contains(key)).collect();
     document.add(Block::Facts("Ties", still.into_iter().map(setting).collect()));
     document.add(Block::Facts("Refused", result.refused.iter().map(|(key, to, _)| becomes(key, to)).collect()));
+    let mut left_out = Grid::new(["", ""]);
+    for change in &result.left_out {
+        left_out.row([becomes(&change.key, &change.to), unquoted(&change.reason)]);
+    }
+    document.table(2, "Left out", left_out);
     document
 }
 

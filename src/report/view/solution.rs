@@ -95,7 +95,9 @@ fn winners(solution: &Solution, (best, found): (&Candidate, &Found)) -> String {
 }
 
 fn lead(solution: &Solution) -> Text {
+    let left_out = solution.candidates.iter().filter(|each| each.is_left_out).count();
     let which = match &keys(solution)[..] {
+        _ if left_out > 0 => "None of those whose odds were found".to_owned(),
         _ if solution.is_partial => format!("None of {},", scope(solution)),
         [key] => format!("No value of {key}"),
         keys => format!("No choice of {}", listed(keys, "and")),
@@ -117,6 +119,10 @@ fn lead(solution: &Solution) -> Text {
     };
     if solution.basis.trials().is_some() {
         text += &if undecided > 0 { format!(" (simulated; {undecided} undecided)") } else { " (simulated)".into() };
+    }
+    if left_out > 0 {
+        let noun = if solution.keys.len() == 1 { "value" } else { "choice" };
+        text += &format!(". That leaves out {}, for which best play is too big to find", counted(left_out, noun));
     }
     Text::toned(text + ".", if best.is_some() { Tone::Good } else { Tone::Bad })
 }
@@ -162,27 +168,28 @@ pub fn solution(solution: &Solution) -> Document {
     }
     document.add(Block::Table(grid));
 
-    let mut refused = solution.candidates.iter().filter_map(|each| Some((each, each.found.as_ref().err()?)));
     let allowed = solution.allowed().count();
     if rows.len() < allowed {
         document.note(format!("These are {} of {allowed}; --format csv has them all.", rows.len()));
     }
-    match (refused.next(), &solution.keys[..]) {
-        (Some((first, reason)), [_]) => {
-            let values = runs(solution, |each| each.found.is_err());
-            document.note(format!("Not allowed: {values}. For {}, {}.", said(&first.values[0]), unquoted(reason)));
-        }
-        (Some((_, reason)), _) => document.note(format!(
-            "Not allowed: {}. For the first, {}.",
-            counted(refused.count() + 1, "choice"),
-            unquoted(reason)
-        )),
-        _ => {}
-    }
+    without_figures(solution, "Not allowed", Candidate::why_refused).into_iter().for_each(|note| document.note(note));
+    without_figures(solution, "Left out", Candidate::why_left_out).into_iter().for_each(|note| document.note(note));
     if solution.is_partial {
         document.note("--for KEY=LOW..HIGH tries every value in a range.");
     }
     document
+}
+
+/// Names the choices that have a reason of one kind for having no figures, and gives the first one's.
+fn without_figures(solution: &Solution, kind: &str, why: fn(&Candidate) -> Option<&str>) -> Option<String> {
+    let mut all = solution.candidates.iter().filter_map(|each| Some((each, why(each)?)));
+    let (first, reason) = all.next()?;
+    let reason = unquoted(reason);
+    Some(if solution.keys.len() == 1 {
+        format!("{kind}: {}. For {}, {reason}.", runs(solution, |each| why(each).is_some()), said(&first.values[0]))
+    } else {
+        format!("{kind}: {}. For the first, {reason}.", counted(all.count() + 1, "choice"))
+    })
 }
 
 /// A choice's values, under keys that are named elsewhere.

@@ -41,6 +41,9 @@ pub fn charts(members: &[&CellOdds], subtitle: &str) -> (Vec<Chart>, Document) {
         let charts = if sweep.numbers.is_some() { sweep.curves() } else { sweep.bars() };
         Chart::without_copies(charts).into_iter().take(MOST_CHARTS).collect()
     };
+    if !charts.is_empty() && members.iter().any(|cell| cell.stands_in_for_best_play()) {
+        note.note("The charts leave out the results for which best play is too big to find.");
+    }
     (Chart::numbered("sweep", charts), note)
 }
 
@@ -67,10 +70,14 @@ impl<'a> Sweep<'a> {
             [(own, Value::Number(number))] if Some(own) == key => Some(f64::from(*number)),
             _ => None,
         };
+        let mut figures = figures_of(members);
+        for (_, own) in members.iter().zip(&mut figures).filter(|(cell, _)| cell.stands_in_for_best_play()) {
+            own.clear();
+        }
         Self {
             members,
             subtitle,
-            figures: figures_of(members),
+            figures,
             key: key.map_or("variant".into(), |key| key_in_words(key)),
             numbers: members.iter().map(number).collect(),
         }
@@ -153,7 +160,7 @@ impl<'a> Sweep<'a> {
     /// A divided bar for each member, unless that would be two bars of two parts, or bars that are all alike.
     fn bars_of_endings(&self) -> Option<Chart> {
         let shares = |cell: &&CellOdds| {
-            let odds = cell.odds.as_ref().ok()?;
+            let odds = cell.comparable()?;
             Some((Self::name(cell), Kind::ALL.map(|kind| odds.share_of(kind))))
         };
         let mut results: Vec<(String, [f64; 4])> = self.members.iter().filter_map(shares).collect();
@@ -176,7 +183,11 @@ impl<'a> Sweep<'a> {
         let mark = |(cell, answer): (&&CellOdds, Option<&Answer>)| Mark {
             label: Self::name(cell),
             value: value_of(answer).unwrap_or(f64::NAN),
-            figure: answer.map_or("not allowed".into(), figures::bare_answer),
+            figure: match answer {
+                Some(answer) => figures::bare_answer(answer),
+                None if cell.stands_in_for_best_play() => "left out".into(),
+                None => "not allowed".into(),
+            },
             colour: Colour::PLAIN,
         };
         let chart = |like: &Answer| {
@@ -195,7 +206,7 @@ impl<'a> Sweep<'a> {
 /// The headline figure of each cell of a plane, by row and then by column.
 fn headlines(cells: &[&CellOdds], like: &Answer) -> Vec<Vec<Option<(f64, String)>>> {
     let cell = |cell: &&CellOdds| {
-        let estimate = cell.odds.as_ref().ok()?.figure(&like.subject)?.estimate()?;
+        let estimate = cell.comparable()?.figure(&like.subject)?.estimate()?;
         let figure =
             if like.is_chance() { figures::short_percent(estimate) } else { figures::plain_amount(estimate.value) };
         Some((estimate.value, figure))
@@ -236,7 +247,9 @@ fn heat_maps(members: &[&CellOdds], subtitle: &str) -> Vec<Chart> {
     let chart = |(names, mut map): (Vec<String>, HeatMap)| {
         map.also_spans = vec![lowest, highest];
         if map.cells.iter().flatten().any(Option::is_none) {
-            map.notes.push("A blank is not allowed by the rules.".into());
+            let is_any_left_out = members.iter().any(|cell| cell.stands_in_for_best_play());
+            let or_else = if is_any_left_out { ", or is too big for best play" } else { "" };
+            map.notes.push(format!("A blank is not allowed by the rules{or_else}."));
         }
         let axes = [&map.y_title, &map.x_title].map(|title| title.to_lowercase()).join(" and ");
         if names.len() > 1 {

@@ -59,7 +59,7 @@ fn several(members: &[&CellOdds], allowed: &[(&CellOdds, &Odds, Setup)]) -> Docu
     let title = chosen::title(members);
     let (mut charts, left_out) = sweep_charts::charts(members, &title);
     let named: Vec<(String, &Odds)> =
-        allowed.iter().map(|(cell, odds, _)| (label_in_words(&cell.label), *odds)).collect();
+        allowed.iter().map(|(cell, odds, _)| (comparison::marked(cell, label_in_words(&cell.label)), *odds)).collect();
     let mut differences = Document::default();
     match members.len() <= MOST_DIFFERENCES {
         true => differences.append(comparison::differences(members, true)),

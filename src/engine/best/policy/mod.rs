@@ -143,9 +143,11 @@ impl Best {
     fn valuer(&self) -> Valuer<'_> {
         Valuer::new(&self.atlas, &self.orders, self.scoring, Effort { vectors: self.vectors, go_on: &|| true })
     }
+}
 
-    #[cfg(test)]
-    pub(super) fn atlas(&self) -> &Atlas {
-        &self.atlas
+/// Every graph, with a line for each state and where it leads.
+impl std::fmt::Display for Best {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.atlas.fmt(f)
     }
 }
