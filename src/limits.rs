@@ -51,7 +51,7 @@ pub const EXACT_STATES: usize = 2_000_000;
 /// The values of a total that it carries beside them, past which it goes back to plain states.
 pub const EXACT_PLACES: usize = 8_000_000;
 /// The transitions that the exact solver makes.
-pub const EXACT_TRANSITIONS: u64 = 100_000_000;
+pub const EXACT_TRANSITIONS: u64 = 400_000_000;
 /// The states that the search for best play holds, and the transitions between them.
 pub const PLAY_STATES: usize = 5_000_000;
 pub const PLAY_TRANSITIONS: usize = 50_000_000;

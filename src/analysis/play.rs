@@ -8,11 +8,14 @@ use crate::limits;
 use crate::problem::{Problem, Result, Setback};
 use crate::procedure::language::Asked;
 use crate::procedure::passes::Program;
-use crate::procedure::{Aim, Measure, Played, Policy, Procedure, Sights, Style};
+use crate::procedure::{Aim, Measure, Operand, Played, Policy, Procedure, Sights, Style};
 use crate::words::{grouped, listed, spoken};
 
 /// A policy that leaves fewer trials unfinished than this is as good as one that leaves none.
 const NEVER_UNFINISHED: f64 = 1e-12;
+
+/// With more time than this for an attempt, it is worth finding out how much of that it can use.
+const LONG_ROOM: i32 = 40;
 
 /// The variables that a message about a search that is too big names.
 const WIDEST_NAMED: usize = 3;
@@ -58,11 +61,31 @@ pub(super) fn best_play(procedure: &Procedure, search: Search, options: &Options
     let mut procedure = procedure.clone();
     let question = procedure.question(search.aim)?;
     let aim = Aim::of(&question).ok_or_else(|| Problem::new("best play can't aim at this").at(search.aim.place()))?;
-    match finishing_play(&mut procedure, &aim, search, options) {
+    let found = shorten_room(&mut procedure, &aim, options)
+        .and_then(|()| finishing_play(&mut procedure, &aim, search, options));
+    match found {
         Ok(found) => Ok(Ok(found)),
         Err(Failure::TooBig(too_big)) => Ok(Err(why(&procedure, &too_big))),
         Err(Failure::Fault(fault)) => Err(procedure.explain(&fault).into()),
     }
+}
+
+/// Lets the attempts of a long series share one graph for as long as more time is left than any of them takes.
+///
+/// An attempt with an open loop could take any time at all, so each amount of time left would need a graph of its own.
+fn shorten_room(procedure: &mut Procedure, aim: &Aim, options: &Options) -> Result<(), Failure> {
+    let Some(room) = procedure.room.filter(|room| room.most > LONG_ROOM) else { return Ok(()) };
+    let mut unhurried = procedure.clone();
+    unhurried.change_room(|_| room.most.into());
+    unhurried.mark_stretches();
+    let effort = Effort { vectors: options.vectors(), go_on: &|| !options.should_stop() };
+    match best::most_after_an_attempt(room.taken, &unhurried.aims(aim, Sights::Dropped), effort) {
+        Ok(Some(longest)) => procedure.change_room(|left| left.at_most(longest)),
+        Err(too_big @ Failure::TooBig(_)) => return Err(too_big),
+        // A fault may be one that only an unhurried attempt comes to.
+        Ok(None) | Err(Failure::Fault(_)) => {}
+    }
+    Ok(())
 }
 
 /// Searches as if no loop had a limit on its rounds, and then again with a count for each loop whose limit matters.

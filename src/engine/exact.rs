@@ -4,6 +4,8 @@
 
 use std::collections::VecDeque;
 
+use rayon::prelude::*;
+
 use super::stations::fold::fold;
 use super::stations::{Plan, Solver, Totals};
 use super::vector::Vectors;
@@ -24,39 +26,64 @@ pub struct Solution {
     pub transitions: u64,
 }
 
+/// One pass of the solver, and the transitions that it took.
+struct Pass {
+    joints: Result<Vec<Joint>, Fault>,
+    transitions: u64,
+    budget: u64,
+}
+
+impl Pass {
+    fn over(program: &Program, budget: u64, vectors: Vectors) -> Self {
+        let program = &fold(program, None);
+        let mut solver = Solver::new(program.variables, budget, NEGLIGIBLE, vectors);
+        let joints = together(program, &mut solver);
+        Self { joints, transitions: solver.spent(), budget }
+    }
+
+    fn is_too_big(&self) -> bool {
+        self.joints.as_ref().is_err_and(|fault| *fault.cause() == Cause::TooBig)
+    }
+}
+
 /// Solves a program in at most `budget` transitions.
 pub fn solve(program: &Program, budget: u64, vectors: Vectors) -> Result<Solution, Fault> {
-    let mut transitions = 0;
-    let mut solve = |program: &Program, most: u64| {
-        let program = &fold(program, None);
-        let mut solver =
-            Solver::new(program.variables, most.min(budget.saturating_sub(transitions)), NEGLIGIBLE, vectors);
-        let joints = together(program, &mut solver);
-        transitions += solver.spent();
-        joints
-    };
-    let joints = match solve(program, if program.measures.len() > 1 { JOINT_BUDGET } else { budget }) {
-        Err(fault) if *fault.cause() == Cause::TooBig && program.measures.len() > 1 => {
-            // A statement that no measure needs must still get its chance to fault, in one of the slices.
-            let mut faults =
-                if program.liveness(Faults::Kept).kept_for_faults { Faults::Kept } else { Faults::Dropped };
-            let mut joints = vec![Joint::new(); program.measures.len()];
-            let mut waiting = VecDeque::from(groups(program));
-            while let Some(group) = waiting.pop_front() {
-                match solve(&slice(program, &group).pruned(faults), budget) {
-                    Err(fault) if *fault.cause() == Cause::TooBig && group.len() > 1 => {
-                        waiting.extend(group.into_iter().map(|measure| vec![measure]))
-                    }
-                    found => {
-                        group.iter().zip(found?).for_each(|(&measure, joint)| joints[measure] = joint);
-                        faults = Faults::Dropped;
-                    }
-                }
-            }
-            joints
+    let can_be_sliced = program.measures.len() > 1;
+    let whole = Pass::over(program, if can_be_sliced { budget.min(JOINT_BUDGET) } else { budget }, vectors);
+    if whole.is_too_big() && can_be_sliced {
+        return in_slices(program, whole.transitions, budget, vectors);
+    }
+    Ok(Solution { joints: whole.joints?, transitions: whole.transitions })
+}
+
+/// Finds the measures a group at a time, with some transitions already spent.
+fn in_slices(program: &Program, mut transitions: u64, budget: u64, vectors: Vectors) -> Result<Solution, Fault> {
+    // A statement that no measure needs must still get its chance to fault, in one of the slices.
+    let mut faults = if program.liveness(Faults::Kept).kept_for_faults { Faults::Kept } else { Faults::Dropped };
+    let mut joints = vec![Joint::new(); program.measures.len()];
+    let mut waiting = VecDeque::from(groups(program));
+    // The next few groups, each found on a core of its own before its turn comes.
+    let mut ahead: VecDeque<Pass> = VecDeque::new();
+    while let Some(group) = waiting.pop_front() {
+        let left = budget.saturating_sub(transitions);
+        let pass_over = |group: &[usize], faults| Pass::over(&slice(program, group).pruned(faults), left, vectors);
+        if ahead.is_empty() {
+            let others = waiting.iter().take(rayon::current_num_threads() - 1).map(|other| (other, Faults::Dropped));
+            let next_few: Vec<(&Vec<usize>, Faults)> = [(&group, faults)].into_iter().chain(others).collect();
+            ahead = next_few.into_par_iter().map(|(group, faults)| pass_over(group, faults)).collect();
         }
-        joints => joints?,
-    };
+        // One that was found ahead had a larger budget, and it must come to what it would have in its turn.
+        let is_within_budget = |pass: &Pass| pass.transitions <= left || pass.budget == left;
+        let pass = ahead.pop_front().filter(is_within_budget).unwrap_or_else(|| pass_over(&group, faults));
+        transitions += pass.transitions;
+        if pass.is_too_big() && group.len() > 1 {
+            waiting.extend(group.into_iter().map(|measure| vec![measure]));
+            ahead.clear();
+            continue;
+        }
+        group.iter().zip(pass.joints?).for_each(|(&measure, joint)| joints[measure] = joint);
+        faults = Faults::Dropped;
+    }
     Ok(Solution { joints, transitions })
 }
 

@@ -35,7 +35,7 @@ pub use play::{
 };
 pub use question::{Measure, Question, Subject};
 pub use scope::{Binding, Entry, Lookup, LookupRow, Scope};
-pub use series::{Rest, SHORT, SUCCESSES, Series};
+pub use series::{Rest, Room, SHORT, SUCCESSES, Series};
 pub use sheet::{Figure, Sheet, SheetLine, Sum};
 pub use stmt::{Chance, Draw, Folded, Label, Labels, Length, Loop, Roll, Scene, Stmt, walk};
 pub use terms::{Better, Clock, Kind, Metric, Outcome, Risk, Role, START, SUCCESS, Step, UNFINISHED};
@@ -62,6 +62,8 @@ pub struct Procedure {
     totals: Vec<(Var, Var)>,
     /// In a series, its disasters and collapses added up.
     harm: Option<Expr>,
+    /// In a series that may have to cut an attempt off, the time that an attempt has.
+    pub room: Option<Room>,
     /// What questions can read besides the metrics that are reported.
     unlisted: Vec<(Metric, Var)>,
     sites: Vec<Site>,

@@ -21,11 +21,27 @@ pub use failure::{Failure, Limit, TooBig};
 pub use policy::{Best, Record, Situation, Situations};
 pub use values::Merit;
 
-use crate::procedure::Aims;
+use crate::engine::stations::ENDED;
+use crate::procedure::passes::Range;
+use crate::procedure::{Aims, StretchKind, Var};
 use layout::Layout;
 
 pub fn solve(aims: Aims, record: Record, effort: Effort) -> Result<Best, Failure> {
     let layout = Layout::of(&aims);
     let atlas = explore::explore(&layout, &aims, effort)?;
     Best::new(aims, layout, atlas, record, effort)
+}
+
+/// The most that a variable holds at the end of an attempt, under any play, but for a negligible chance.
+///
+/// None if the search doesn't keep that apart: the attempt has no graph of its own, or nothing later reads the variable.
+pub fn most_after_an_attempt(var: Var, aims: &Aims, effort: Effort) -> Result<Option<i32>, Failure> {
+    let layout = Layout::of(aims);
+    let is_attempt = |piece: usize| layout.pieces[piece].stretch.is_some_and(|own| own.kind == StretchKind::Attempt);
+    if aims.kept_within[var.index()] != Range::ANY || !(0..layout.pieces.len()).any(is_attempt) {
+        return Ok(None);
+    }
+    let atlas = explore::explore(&layout, aims, effort)?;
+    let attempts = atlas.graphs.iter().filter(|graph| is_attempt(graph.piece));
+    Ok(attempts.filter_map(|graph| graph.stations[ENDED].roster.column(var)).flatten().copied().max())
 }

@@ -4,6 +4,12 @@ use super::simplify_expression::Ranges;
 use super::{Faults, Program, Range};
 use crate::procedure::{Expr, Label, Measure, Op, Operand, Stmt, Var, walk};
 
+/// A number with no more values than this is worth keeping exact so that another can be kept near it.
+const FEW_VALUES: u64 = 1_000;
+
+/// A variable whose range is still growing after so many passes feeds on itself, and all its values matter.
+const PASSES_TO_SETTLE: usize = 20;
+
 struct Told {
     /// For each variable, the values outside which it might as well be the nearest one inside. None if it is never read.
     apart: Vec<Option<Range>>,
@@ -12,6 +18,10 @@ struct Told {
 }
 
 impl Told {
+    fn range(&self, expr: &Expr) -> Range {
+        self.anywhere.simplify(expr).1
+    }
+
     /// Notes that only the differences within `matter` count in this expression.
     fn read(&mut self, expr: &Expr, matter: Range) {
         let around = |number: i32| Range::clamped(i64::from(number) - 1, i64::from(number) + 1);
@@ -25,16 +35,28 @@ impl Told {
                 self.read(&pair[0], Range::clamped(i64::from(number) - 1, number.into()))
             }
             Expr::Binary(Op::Less | Op::AtMost | Op::Equal | Op::Unequal, pair, _) => {
-                let matter = pair.iter().find_map(Expr::constant).map_or(Range::ANY, around);
-                pair.iter().for_each(|side| self.read(side, matter));
+                // The side that can vary less is kept exact. The other need only be known near it.
+                let [left, right] = [0, 1].map(|side| self.range(&pair[side]));
+                let (exact, near, other) = if left.len() < right.len() { (0, left, 1) } else { (1, right, 0) };
+                self.read(&pair[exact], Range::ANY);
+                self.read(&pair[other], around(near.low).join(around(near.high)));
+            }
+            // What is taken from a number that varies little, as in a margin of failure.
+            Expr::Binary(Op::Sub, pair, _) if matter != Range::ANY && self.range(&pair[0]).len() <= FEW_VALUES => {
+                let whole = self.range(&pair[0]);
+                let low = i64::from(whole.low) - i64::from(matter.high);
+                let high = i64::from(whole.high) - i64::from(matter.low);
+                self.read(&pair[0], Range::ANY);
+                self.read(&pair[1], Range::clamped(low, high));
             }
             // A part of a sum that is enough alone is as good as any more. A count that goes up by a constant gains nothing.
             Expr::Binary(Op::Add, pair, _)
                 if matter.high < i32::MAX
-                    && pair.iter().all(|side| side.constant().is_none() && self.anywhere.simplify(side).1.low >= 0) =>
+                    && pair.iter().all(|side| side.constant().is_none() && self.range(side).low >= 0) =>
             {
                 pair.iter().for_each(|side| self.read(side, Range { low: 0, high: matter.high.max(0) }))
             }
+            Expr::Binary(_, pair, _) => pair.iter().for_each(|side| self.read(side, Range::ANY)),
             Expr::Select(parts) => {
                 parts.iter().zip([around(0), matter, matter]).for_each(|(part, matter)| self.read(part, matter))
             }
@@ -72,9 +94,8 @@ impl Program {
             Self { body: without_idle_exits(&self.body, Some(self.exit)), ..self.clone() }.pruned(Faults::Kept);
         let mut told = Told { apart: vec![None; program.variables], anywhere: program.ranges_anywhere() };
         program.measures.iter().flat_map(Measure::expressions).for_each(|expr| told.read(expr, Range::ANY));
-        let mut known = Vec::new();
-        while known != told.apart {
-            known = told.apart.clone();
+        for pass in 0.. {
+            let known = told.apart.clone();
             walk(&program.body, &mut |stmt| match stmt {
                 Stmt::Set(var, expr) if !stmt.might_fault() => {
                     told.apart[var.index()].into_iter().for_each(|matter| told.read(expr, matter))
@@ -87,6 +108,14 @@ impl Program {
                     exprs.for_each(|expr| told.read(expr, Range::ANY));
                 }
             });
+            if known == told.apart {
+                break;
+            }
+            if pass >= PASSES_TO_SETTLE {
+                let growing =
+                    told.apart.iter_mut().zip(known).filter(|(now, before)| before.is_some() && *now != before);
+                growing.for_each(|(now, _)| *now = Some(Range::ANY));
+            }
         }
         // A variable starts at 0, which must stay what it is.
         let ranges: Vec<Range> =

@@ -1,5 +1,6 @@
 //! Repeats any attempt: one wrapper around its finished procedure, house rules included.
 
+use super::cut_off::Room;
 use super::terms::{Rest, SUCCESSES, Series};
 use crate::limits;
 use crate::problem::Result;
@@ -26,8 +27,8 @@ struct Schedule {
     elapsed: Var,
     /// Whether that is a variable of its own, since time can be lost. If not, it is the total of the time worked.
     can_lose_time: bool,
-    /// If an attempt may have to be cut off: the time that it has, and the most that it could use.
-    room: Option<(Var, i32)>,
+    /// If an attempt may have to be cut off.
+    room: Option<Room>,
     /// Whether the first attempt is known not to fit.
     is_too_short: bool,
 }
@@ -173,7 +174,8 @@ impl Builder<'_> {
                     metrics.iter().filter(|(metric, _)| is_lost(metric)).map(|(_, var)| *var).collect();
                 let room = self.procedure.variable(None);
                 self.cut_off_at(*own, room, &lost);
-                schedule.room = Some((room, length.high));
+                schedule.room = Some(Room { left: room, taken: *own, most: length.high.min(limit) });
+                self.procedure.room = schedule.room;
             }
         }
         Some(schedule)
@@ -267,9 +269,9 @@ impl Repetition<'_> {
 
     /// One attempt, and all that happens before the next.
     fn round(&self, b: &mut Builder, attempt: Stmt, stop: Label) {
-        if let Some(Schedule { limit, elapsed, room: Some((room, longest)), .. }) = self.schedule {
+        if let Some(Schedule { limit, elapsed, room: Some(room), .. }) = self.schedule {
             // More time than an attempt can use would only tell states apart.
-            b.set(room, (Expr::from(limit) - elapsed).at_most(longest));
+            b.set(room.left, (Expr::from(limit) - elapsed).at_most(room.most));
         }
         b.push(attempt);
         b.add(self.attempts, 1);

@@ -7,6 +7,7 @@ mod cycles;
 mod levels;
 mod merit;
 mod order;
+mod recall;
 mod ways;
 
 pub use cycles::Cycles;
@@ -20,6 +21,7 @@ use super::graph::{Atlas, Context, Graph, NO_PAYOFF, NOWHERE, Node, Way};
 use crate::engine::best::effort::Effort;
 use crate::limits;
 use merit::{Eight, Number};
+use recall::{Cue, Memory, Recall};
 
 /// What coming to the target of [`Scoring::Reaching`] is worth. It is large so that a tiny chance of it is no tie.
 const REACHED: f64 = 1e12;
@@ -63,10 +65,11 @@ impl Width for Eight {
 }
 
 /// One context, in one lane of the graph that holds it.
-#[derive(Clone, Copy)]
 struct Job {
     context: usize,
     lane: usize,
+    /// What its values are to be remembered by, if they are.
+    cue: Option<Cue>,
 }
 
 pub struct Valuer<'a> {
@@ -82,6 +85,7 @@ pub struct Valuer<'a> {
     pub ways: Option<Ways<'a>>,
     pub cycles: Cycles,
     spares: Spares,
+    recall: Recall,
     /// The ways that have been gone through, to hold against the limit. Eight lanes count as much as two single ones.
     work: u64,
 }
@@ -110,6 +114,7 @@ impl<'a> Valuer<'a> {
             ways: None,
             cycles: Cycles::default(),
             spares: Spares::default(),
+            recall: Recall::default(),
             work: 0,
         }
     }
@@ -231,17 +236,35 @@ impl<'a> Valuer<'a> {
         contexts: &[u32],
         valued: &mut Valued<N>,
     ) -> Result<(), Failure> {
-        let lanes_of = |&context: &u32| (0..N::LANES).map(move |lane| Job { context: context as usize, lane });
-        let jobs: Vec<Job> = contexts.iter().flat_map(lanes_of).collect();
         let inner = &self.atlas.graphs[inner];
-        for jobs in jobs.chunks(Eight::LANES) {
-            if jobs.len() >= WORTH_EIGHT_LANES {
-                self.play_side_by_side::<N, Eight>(graph, inner, jobs, valued)?;
-            } else {
-                jobs.chunks(1).try_for_each(|job| self.play_side_by_side::<N, f64>(graph, inner, job, valued))?;
+        let mut jobs = Vec::new();
+        for &context in contexts {
+            for lane in 0..N::LANES {
+                let cue = Cue::of(inner, self.exit_merits(&graph.contexts[context as usize], valued, lane));
+                let job = Job { context: context as usize, lane, cue };
+                if !self.play_from_memory(graph, inner, &job, valued) {
+                    jobs.push(job);
+                }
+                if jobs.len() == Eight::LANES {
+                    self.play_side_by_side::<N, Eight>(graph, inner, std::mem::take(&mut jobs), valued)?;
+                }
             }
         }
-        Ok(())
+        if jobs.len() >= WORTH_EIGHT_LANES {
+            return self.play_side_by_side::<N, Eight>(graph, inner, jobs, valued);
+        }
+        jobs.into_iter().try_for_each(|job| self.play_side_by_side::<N, f64>(graph, inner, vec![job], valued))
+    }
+
+    /// Gives a job's callers the values that were found before for the same exits, and says whether there were any.
+    fn play_from_memory<N: Width>(&self, graph: &Graph, inner: &Graph, job: &Job, outer: &mut Valued<N>) -> bool {
+        let is_enough = |memory: &&Memory| self.ways.is_none() || memory.way.is_some();
+        let Some(memory) = job.cue.as_ref().and_then(|cue| self.recall.find(cue)).filter(is_enough) else {
+            return false;
+        };
+        let merit_at = |entry: NodeId| memory.entries[inner.homes[entry as usize].state as usize];
+        outer.take_from_inner(graph, job, merit_at, memory.way);
+        true
     }
 
     /// Goes through the inner graph with a job in each lane, and gives each job's callers their values.
@@ -249,25 +272,24 @@ impl<'a> Valuer<'a> {
         &mut self,
         graph: &Graph,
         inner: &Graph,
-        jobs: &[Job],
+        jobs: Vec<Job>,
         outer: &mut Valued<N>,
     ) -> Result<(), Failure> {
         let mut valued = self.room_for::<M>(inner);
         for lane in 0..M::LANES {
             // A spare lane repeats the last job, so that it settles when the others do.
-            let job = jobs[lane.min(jobs.len() - 1)];
+            let job = &jobs[lane.min(jobs.len() - 1)];
             self.set_exits(&graph.contexts[job.context], outer, job.lane, &mut valued, lane);
         }
         self.work_back(inner, &mut valued)?;
-        for (lane, job) in jobs.iter().enumerate() {
-            for &caller in &graph.contexts[job.context].callers {
-                if let Node::Call { entry, .. } = graph.node(caller) {
-                    outer.merits[caller as usize].set_lane(job.lane, valued.merits[entry as usize].lane(lane));
-                }
-            }
-            if let Some(ways) = &mut self.ways {
-                let way = ways.keep(inner, &valued.chosen, &valued.inner_ways, M::LANES, lane)?;
-                outer.inner_ways[job.context * N::LANES + job.lane] = way;
+        for (lane, job) in jobs.into_iter().enumerate() {
+            let keep = |ways: &mut Ways| ways.keep(inner, &valued.chosen, &valued.inner_ways, M::LANES, lane);
+            let way = self.ways.as_mut().map(keep).transpose()?;
+            let merit_at = |entry: NodeId| valued.merits[entry as usize].lane(lane);
+            outer.take_from_inner(graph, &job, merit_at, way);
+            if let Some(cue) = job.cue {
+                let entries = inner.stations[inner.entry].nodes.iter().copied().map(merit_at).collect();
+                self.recall.keep(cue, Memory { entries, way });
             }
         }
         M::spares(&mut self.spares).push(valued);
@@ -283,11 +305,33 @@ impl<'a> Valuer<'a> {
         inner: &mut Valued<M>,
         inner_lane: usize,
     ) {
-        for (exit, node) in self.atlas.graphs[context.graph].exits().enumerate() {
+        let exits = self.atlas.graphs[context.graph].exits();
+        for (node, merit) in exits.zip(self.exit_merits(context, outer, outer_lane)) {
+            inner.merits[node as usize].set_lane(inner_lane, merit);
+        }
+    }
+
+    /// What follows each exit of the graph that a context calls.
+    fn exit_merits<N: Number>(&self, context: &Context, outer: &Valued<N>, lane: usize) -> impl Iterator<Item = Merit> {
+        self.atlas.graphs[context.graph].exits().enumerate().map(move |(exit, _)| {
             let onward = context.returns.get(exit).copied().unwrap_or(NOWHERE);
             let mut merit = self.gains[context.payoffs.get(exit).copied().unwrap_or(NO_PAYOFF) as usize];
-            merit.add(1.0, &outer.merits[onward as usize].lane(outer_lane));
-            inner.merits[node as usize].set_lane(inner_lane, merit);
+            merit.add(1.0, &outer.merits[onward as usize].lane(lane));
+            merit
+        })
+    }
+}
+
+impl<N: Number> Valued<N> {
+    /// Gives each caller of a job's context the merit of its entry, and notes the way in which the context is played.
+    fn take_from_inner(&mut self, graph: &Graph, job: &Job, merit_at: impl Fn(NodeId) -> Merit, way: Option<u32>) {
+        for &caller in &graph.contexts[job.context].callers {
+            if let Node::Call { entry, .. } = graph.node(caller) {
+                self.merits[caller as usize].set_lane(job.lane, merit_at(entry));
+            }
+        }
+        if let Some(way) = way {
+            self.inner_ways[job.context * N::LANES + job.lane] = way;
         }
     }
 }
