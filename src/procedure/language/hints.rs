@@ -32,7 +32,7 @@ pub fn for_stray(before: &str, line: &str) -> Option<String> {
         }
         "," if before.contains('(') => "dice to keep among go in braces: `{d8, d6}kh1`",
         "k" | "K" if is_tight && is_number(last) && is_number(after) => {
-            return Some(format!("to roll and keep ten-sided dice, write `{last}d10!kh{}`", digits(after)));
+            return Some(format!("to roll and keep ten-sided dice, write `{last}d10!!kh{}`", digits(after)));
         }
         "f" | "F" if is_tight && is_number(last) => TAKING_AWAY,
         "x" | "X" if is_tight && is_number(last) => "multiply with `*`",

@@ -224,8 +224,8 @@ pub fn schema(game: Option<&Attempt>) -> String {
             described(
                 closed([
                     ("style", described(json!({ "enum": Style::ALL }), "How decisions that have no rule are made.")),
-                    ("maximize", text("The chance or mean that best play makes as high as it can.")),
-                    ("minimize", text("The chance or mean that best play makes as low as it can.")),
+                    ("maximize", text("The chance, mean or rate that best play makes as high as it can.")),
+                    ("minimize", text("The chance, mean or rate that best play makes as low as it can.")),
                     ("rules", object("A formula for each decision that is to follow a rule of your own.")),
                 ]),
                 "How points are spent.",
