@@ -143,7 +143,7 @@ struct Job<'a> {
 impl<'a> Job<'a> {
     fn new(procedure: &'a Procedure, questions: &'a [Question], scope: Scope, options: &'a Options) -> Self {
         let readings = Readings::new(procedure, questions, scope);
-        let program = Program::new(procedure, &readings.measures);
+        let program = procedure.program(&readings.measures);
         Self { readings, program: if options.optimise { program.optimised() } else { program }, options }
     }
 

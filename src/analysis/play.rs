@@ -7,7 +7,6 @@ use crate::games::Setup;
 use crate::limits;
 use crate::problem::{Problem, Result, Setback};
 use crate::procedure::language::Asked;
-use crate::procedure::passes::Program;
 use crate::procedure::{Aim, Measure, Operand, Played, Policy, Procedure, Sights, Style};
 use crate::words::{grouped, listed, spoken};
 
@@ -42,7 +41,7 @@ impl BestPlay {
     /// Whether more than a negligible share of trials run out of rounds under the policy.
     fn leaves_trials_unfinished(&self, options: &Options) -> Result<bool, Failure> {
         let decided = self.decided();
-        let program = Program::new(&decided, &[Measure::of(decided.ended_unfinished())]).optimised();
+        let program = decided.program(&[Measure::of(decided.ended_unfinished())]).optimised();
         let found = exact::solve(&program, limits::EXACT_TRANSITIONS, options.vectors())?;
         Ok(found.joints[0].iter().any(|entry| entry.value == 1 && entry.weight > NEVER_UNFINISHED))
     }

@@ -10,7 +10,6 @@ use crate::engine::narrate::{Trial, play, seeded_dice};
 use crate::limits;
 use crate::problem::{Problem, Result};
 use crate::procedure::language::Asked;
-use crate::procedure::passes::Program;
 use crate::procedure::{Kind, Played, Procedure};
 use crate::scenario::{Cell, Scenario};
 use crate::words::{canonical, suggestion};
@@ -33,7 +32,7 @@ impl<'a> Roller<'a> {
         let cell = scenario.cells.iter().find(|cell| cell.build().is_ok()).unwrap_or(&scenario.cells[0]);
         let (setup, mut procedure) = cell.build()?;
         let Decided { played, best } = decide(&mut procedure, &setup, Record::Policy, &Options::default())?;
-        find_fault(&Program::new(&procedure, &[]).optimised(), Options::default().vectors())
+        find_fault(&procedure.program(&[]).optimised(), Options::default().vectors())
             .map_err(|fault| procedure.explain(&fault).at(cell.place()))?;
         Ok(Self { scenario, cell, procedure, best: best.zip(setup.aim().ok()), played })
     }
@@ -94,7 +93,7 @@ impl Scenario {
         }
         let joints: Vec<_> =
             histograms.into_iter().map(Histogram::finish).collect::<Result<_, _>>().map_err(explain)?;
-        let program = Program::new(procedure, &readings.measures).optimised();
+        let program = procedure.program(&readings.measures).optimised();
         Ok(Odds {
             played: roller.played.clone(),
             ..readings.odds(&program, Basis::Simulated { trials, seed }, &joints, 0)

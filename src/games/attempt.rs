@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Field, Setup, Table};
+use super::{Field, Table, Tables, Values};
 use crate::problem::Result;
 use crate::procedure::language::Script;
-use crate::procedure::{Builder, Decision, Figure, Metric, Outcome, START, Step};
+use crate::procedure::{Builder, Decision, Figure, HouseRule, Metric, Outcome, Play, START, Series, Step};
 
 /// What a game counts in its worth, where its roles would mislead.
 #[derive(Debug, Clone, Copy)]
@@ -72,6 +72,40 @@ pub struct Attempt {
     /// A whole file to start from, where an example of its inputs isn't enough.
     pub template: Option<&'static str>,
     pub rules: Rules,
+}
+
+/// The character whose inputs a scenario starts from.
+#[derive(Debug, Clone)]
+pub struct Crafter {
+    pub name: String,
+    /// Whether any of those has been given another value.
+    pub is_changed: bool,
+}
+
+impl std::fmt::Display for Crafter {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}{}", self.name, if self.is_changed { ", with changes" } else { "" })
+    }
+}
+
+/// Everything that a scenario settles about an attempt, checked. It is what the attempt's rules are written from.
+#[derive(Debug, Clone)]
+pub struct Setup {
+    pub attempt: Arc<Attempt>,
+    /// With their defaults filled in, as are the rulings.
+    pub inputs: Values,
+    pub rulings: Values,
+    pub tables: Tables,
+    pub series: Option<Series>,
+    /// The keys that its `[series]` gives.
+    pub series_values: Values,
+    pub house_rules: Vec<HouseRule>,
+    pub play: Play,
+    pub crafter: Option<Crafter>,
+
+    /// What the scenario's own `[outcomes]` and `[metrics]` declare.
+    pub outcomes: Vec<Outcome>,
+    pub metrics: Vec<Metric>,
 }
 
 /// One list from several, so that attempts can share declarations.

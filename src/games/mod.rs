@@ -23,11 +23,10 @@ mod worth;
 use std::sync::{Arc, LazyLock};
 
 use attempt::joined;
-pub use attempt::{Attempt, Game, Rules, Weights};
+pub use attempt::{Attempt, Crafter, Game, Rules, Setup, Weights};
 pub use choices::{Alteration, Choices};
 pub use field::{Fallback, Field, Group, Options, SERIES, Shape};
 pub use scripted::CUSTOM;
-pub use setup::{Crafter, Setup};
 pub use table::{Cell, Column, ColumnKind, Price, Row, Table};
 pub use tables::Tables;
 pub use values::{Value, Values};

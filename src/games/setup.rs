@@ -1,45 +1,10 @@
-//! Everything that a scenario settles, checked and ready to become a procedure.
+//! Makes a procedure from everything that a scenario has settled.
 
-use std::sync::Arc;
-
-use super::{Attempt, Rules, Tables, Value, Values};
+use super::{Rules, Setup, Value};
 use crate::problem::{Problem, Result};
 use crate::procedure::language::{Asked, Script};
-use crate::procedure::{Better, Builder, HouseRule, Metric, Outcome, Play, Procedure, Series};
+use crate::procedure::{Better, Builder, Metric, Procedure};
 use crate::words::suggestion;
-
-/// The character whose inputs a scenario starts from.
-#[derive(Debug, Clone)]
-pub struct Crafter {
-    pub name: String,
-    /// Whether any of those has been given another value.
-    pub is_changed: bool,
-}
-
-impl std::fmt::Display for Crafter {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}{}", self.name, if self.is_changed { ", with changes" } else { "" })
-    }
-}
-
-#[derive(Debug, Clone)]
-pub struct Setup {
-    pub attempt: Arc<Attempt>,
-    /// With their defaults filled in, as are the rulings.
-    pub inputs: Values,
-    pub rulings: Values,
-    pub tables: Tables,
-    pub series: Option<Series>,
-    /// The keys that its `[series]` gives.
-    pub series_values: Values,
-    pub house_rules: Vec<HouseRule>,
-    pub play: Play,
-    pub crafter: Option<Crafter>,
-
-    /// What the scenario's own `[outcomes]` and `[metrics]` declare.
-    pub outcomes: Vec<Outcome>,
-    pub metrics: Vec<Metric>,
-}
 
 impl Setup {
     /// Its house rules, and its procedure if a file gives that.

@@ -9,6 +9,9 @@ use super::{Cause, Fault, SiteId};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Var(pub u32);
 
+/// Holds how the trial ended: 0 while it runs, then one more than the outcome's position in its procedure's list.
+pub const OUTCOME: Var = Var(0);
+
 impl Var {
     pub fn index(self) -> usize {
         self.0 as usize

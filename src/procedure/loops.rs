@@ -1,10 +1,9 @@
 //! Writes loops.
 
+use super::play::ROUNDS;
 use super::stmt::each_choice;
 use super::{Builder, Expr, Label, Length, Loop, Noun, Operand, Sight, SiteId, Stmt, UNFINISHED};
 use crate::limits;
-
-pub(in crate::procedure) const ROUNDS: Noun = ["round left", "rounds left"];
 
 impl Builder<'_> {
     /// Repeats until the label is left. A trial that reaches the limit on rounds ends `unfinished`.

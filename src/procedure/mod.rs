@@ -4,6 +4,7 @@
 //! engines. Nothing here knows any game.
 
 mod builder;
+mod choosing;
 mod direction;
 mod expr;
 mod fault;
@@ -21,27 +22,29 @@ mod question;
 mod scope;
 mod series;
 mod sheet;
+mod sites;
 mod steps;
 mod stmt;
 mod terms;
 
 pub use builder::Builder;
-pub use expr::{Expr, Listed, Op, Operand, Var, common_step};
-pub use fault::{Cause, Fault, Site, SiteId};
+pub use choosing::Points;
+pub use expr::{Expr, Listed, OUTCOME, Op, Operand, Var, common_step};
+pub use fault::{Cause, Fault, SiteId};
 pub use house_rule::{HouseRule, Timing};
+pub use passes::Measure;
+use passes::Program;
 pub use play::{
-    Aim, Aims, Choice, Decision, Noun, Occasion, Payoff, Play, Played, Point, Points, Policy, Sight, Sights, Stretch,
+    Aim, Aims, Choice, Decision, Noun, Occasion, Payoff, Play, Played, Point, Policy, Sight, Sights, Stretch,
     StretchKind, Style, Wording,
 };
-pub use question::{Measure, Question, Subject};
+pub use question::{Question, Subject};
 pub use scope::{Binding, Entry, Lookup, LookupRow, Scope};
 pub use series::{Rest, Room, SHORT, SUCCESSES, Series};
 pub use sheet::{Figure, Sheet, SheetLine, Sum};
+pub use sites::Site;
 pub use stmt::{Chance, Draw, Folded, Label, Labels, Length, Loop, Roll, Scene, Stmt, walk};
 pub use terms::{Better, Clock, Kind, Metric, Outcome, Risk, Role, START, SUCCESS, Step, UNFINISHED};
-
-/// Holds how the trial ended: 0 while it runs, then one more than the outcome's position in [`Procedure::outcomes`].
-pub const OUTCOME: Var = Var(0);
 
 /// A whole attempt, or a series of them, ready for any engine.
 #[derive(Debug, Clone, Default)]
@@ -76,6 +79,31 @@ impl Procedure {
     fn variable(&mut self, name: Option<&str>) -> Var {
         self.variables.push(name.map(str::to_owned));
         Var(self.variables.len() as u32 - 1)
+    }
+
+    /// What an engine runs to find these measures. Every decision in it takes the option that is wanted.
+    pub fn program(&self, measures: &[Measure]) -> Program {
+        fn decided(body: &[Stmt]) -> Vec<Stmt> {
+            let made = |stmt: &Stmt| match stmt {
+                Stmt::Choose(choice) => Stmt::Set(choice.into, choice.taken()),
+                _ => stmt.with_bodies(decided),
+            };
+            body.iter().map(made).collect()
+        }
+        self.program_of(decided(&self.body), measures.to_vec())
+    }
+
+    /// A program of statements that use this procedure's variables and labels.
+    fn program_of(&self, body: Vec<Stmt>, measures: Vec<Measure>) -> Program {
+        Program {
+            body,
+            exit: self.exit,
+            measures,
+            variables: self.variables.len(),
+            unknown: 0,
+            labels: self.labels,
+            is_optimised: false,
+        }
     }
 
     fn site(&mut self, site: Site) -> SiteId {

@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::coerce::free_value;
+use super::coerce::read_fields;
 use super::extras::{read_metrics, read_outcomes};
-use super::fields::read_fields;
 use super::key::Key;
 use super::layer::{Check, belongs_on_top};
 use super::node::{Entry, Item, Map, Node, section};

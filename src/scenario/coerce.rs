@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::fields::read_fields;
-use super::node::{Entry, Item, Node};
-use crate::games::{Row, Shape, Tables, Value, Values};
+use super::fields::{Elsewhere, unknown_keys};
+use super::node::{Entry, Item, Map, Node};
+use crate::games::{Fallback, Field, Row, Shape, Tables, Value, Values};
 use crate::limits;
-use crate::problem::{Problem, Result};
+use crate::problem::{Place, Problem, Problems, Result};
 use crate::words::{canonical, grouped, listed, suggestion};
 
 /// `6`, `6.0`, `+6` or any of them in quotes.
@@ -177,4 +177,42 @@ pub fn free_value(node: &Node, name: &str) -> Result<Value> {
             as_die(&text).map_or(Value::Word(text), Value::Number)
         }
     })
+}
+
+/// Each field's value or default, in the fields' order. What is missing is reported at `whole`.
+pub fn read_fields(
+    fields: &[Field],
+    given: &Map,
+    tables: &Tables,
+    within: &str,
+    whole: &Place,
+    elsewhere: Elsewhere,
+) -> Result<Values> {
+    let mut problems = Problems::default();
+    problems.keep(unknown_keys(given, &fields.iter().map(|field| &*field.name).collect::<Vec<_>>(), within, elsewhere));
+    let (mut values, mut missing) = (Values::default(), Vec::new());
+    for field in fields {
+        let name = &*field.name;
+        let value = match given.get(name) {
+            Some(entry) => {
+                let value = self::value(&entry.value, name, &field.shape, tables);
+                problems.keep(value.map_err(|error| error.map(|problem| problem.about(name))))
+            }
+            None => {
+                missing.extend((field.fallback == Fallback::Required).then_some(name));
+                field.default()
+            }
+        };
+        values.0.extend(value.map(|value| (name.to_owned(), value)));
+    }
+    if let Some(first) = missing.first() {
+        let names = listed(missing.iter().map(|name| format!("`{name}`")), "and");
+        let (verb, them) = if missing.len() == 1 { ("is", "it") } else { ("are", "them") };
+        let remedy = format!(
+            "give {them} as `{first} = …`, or `{first}=…` on the command line; `craftodds explain` describes each"
+        );
+        let problem = Problem::new(format!("{names} {verb} missing from {within}")).at(whole).about(first);
+        problems.add(problem.remedy(remedy).on_the_page(format!("{names} must be filled in")));
+    }
+    problems.check().map(|()| values)
 }

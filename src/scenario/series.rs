@@ -1,6 +1,6 @@
 //! Checks a scenario's `[series]`, and turns days of downtime into a time limit and rests.
 
-use super::fields::read_fields;
+use super::coerce::read_fields;
 use super::layer::{belongs_on_top, code};
 use super::node::Entry;
 use crate::games::{Attempt, SERIES, Tables, Value, Values};

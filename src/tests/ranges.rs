@@ -5,13 +5,13 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use super::{custom, programs};
 use crate::Loader;
 use crate::engine::narrate::{Event, play, seeded_dice};
-use crate::procedure::passes::{Program, Range};
+use crate::procedure::passes::Range;
 use crate::procedure::{Measure, Procedure, Var, walk};
 
 /// Gives how many values it held to a range that rules anything out.
 fn check(what: &str, procedure: &Procedure) -> usize {
     let vars = || (0..procedure.variables.len() as u32).map(Var);
-    let program = Program::new(procedure, &vars().map(Measure::of).collect::<Vec<_>>());
+    let program = procedure.program(&vars().map(Measure::of).collect::<Vec<_>>());
     let (known, mut ever) = (program.known_ranges(), vec![None; program.variables]);
     walk(&program.body, &mut |stmt| {
         for &var in stmt.targets() {

@@ -4,7 +4,6 @@ use super::{assert_pinned, custom};
 use crate::InstructionSet;
 use crate::engine::simulate::Simulator;
 use crate::engine::stations::fold::fold;
-use crate::procedure::passes::Program;
 use crate::procedure::{Measure, OUTCOME};
 
 const TEXT: &str = "\
@@ -21,7 +20,7 @@ repeat 6 {
 fn each_stage_of_a_program_is_as_pinned() {
     let (_, procedure) = custom(TEXT).cells[0].build().unwrap();
     let (_, days) = procedure.metrics.iter().find(|(metric, _)| metric.name == "days").unwrap();
-    let built = Program::new(&procedure, &[Measure::of(OUTCOME), Measure::of(*days)]);
+    let built = procedure.program(&[Measure::of(OUTCOME), Measure::of(*days)]);
     let optimised = built.optimised();
     let (folded, code) = (fold(&optimised, None), Simulator::new(&optimised, InstructionSet::Baseline).unwrap());
     let found = format!(

@@ -13,6 +13,7 @@ mod run;
 mod solver;
 mod spread;
 mod states;
+mod tabulate;
 mod totals;
 
 pub use lanes::{BATCH, LaneRun, Lanes};

@@ -6,7 +6,7 @@ use super::syntax::{Form, Match, Name, Repetition, Span, Statement, Term};
 use crate::dice::Part;
 use crate::limits;
 use crate::problem::{Problem, Result};
-use crate::procedure::loops::ROUNDS;
+use crate::procedure::play::ROUNDS;
 use crate::procedure::{Binding, Builder, Expr, HouseRule, Label, OUTCOME, Operand, Step, Stmt, Timing, Var};
 
 impl Builder<'_> {

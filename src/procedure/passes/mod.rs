@@ -2,6 +2,7 @@
 
 mod coarsen;
 mod liveness;
+mod measure;
 mod range;
 mod simplify;
 mod simplify_expression;
@@ -10,10 +11,11 @@ mod swing;
 
 pub use coarsen::within;
 pub use liveness::{Faults, Liveness, VarSet};
+pub use measure::Measure;
 pub use range::Range;
 pub use simplify::KnownRanges;
 
-use super::{Label, Labels, Measure, Procedure, Stmt};
+use super::{Label, Labels, Stmt};
 
 /// What an engine runs: statements, and what to measure when they end.
 #[derive(Debug, Clone)]
@@ -30,34 +32,7 @@ pub struct Program {
     pub is_optimised: bool,
 }
 
-impl Procedure {
-    /// A program of statements that use this procedure's variables and labels.
-    pub(super) fn program_of(&self, body: Vec<Stmt>, measures: Vec<Measure>) -> Program {
-        Program {
-            body,
-            exit: self.exit,
-            measures,
-            variables: self.variables.len(),
-            unknown: 0,
-            labels: self.labels,
-            is_optimised: false,
-        }
-    }
-}
-
 impl Program {
-    /// Every decision in it takes the option that is wanted.
-    pub fn new(procedure: &Procedure, measures: &[Measure]) -> Self {
-        fn decided(body: &[Stmt]) -> Vec<Stmt> {
-            let made = |stmt: &Stmt| match stmt {
-                Stmt::Choose(choice) => Stmt::Set(choice.into, choice.taken()),
-                _ => stmt.with_bodies(decided),
-            };
-            body.iter().map(made).collect()
-        }
-        procedure.program_of(decided(&procedure.body), measures.to_vec())
-    }
-
     /// The same with so many more variables, of whose values nothing is assumed.
     pub(super) fn with_unknowns(self, count: usize) -> Self {
         Self { variables: self.variables + count, unknown: count, ..self }

@@ -5,6 +5,8 @@ use crate::procedure::{Expr, Operand, Var};
 /// A noun in the singular and the plural.
 pub type Noun = [&'static str; 2];
 
+pub const ROUNDS: Noun = ["round left", "rounds left"];
+
 /// How a number that a player looks at is spoken of.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Wording {
@@ -59,4 +61,21 @@ impl Choice {
         }
         self.wanted.clone().at_most(self.highest.clone()).at_least(self.lowest.clone())
     }
+}
+
+/// A part of a procedure for which best play may be worked out apart from the rest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Stretch {
+    pub kind: StretchKind,
+    /// It holds the number of the way in which the stretch is to be played. No two stretches share one.
+    pub way: Var,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum StretchKind {
+    Step,
+    /// One attempt of a series.
+    Attempt,
+    /// One round of a loop.
+    Round,
 }

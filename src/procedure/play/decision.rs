@@ -1,12 +1,11 @@
 //! Decisions: the points at which a player picks an option.
 
 use std::borrow::Cow;
-use std::ops::RangeInclusive;
 
-use super::choice::{Choice, Noun, Sight};
-use super::style::{Play, Played, Style};
+use super::choice::{Noun, Sight};
+use super::style::{Played, Style};
 use crate::procedure::language::Asked;
-use crate::procedure::{Better, Builder, Expr, Operand, Procedure, Stmt, Var, walk};
+use crate::procedure::{Better, Procedure, Stmt, Var, walk};
 use crate::words::spoken;
 
 /// A kind of choice that a player has.
@@ -51,65 +50,6 @@ pub struct Occasion {
 pub struct Point {
     pub decision: Decision,
     pub occasion: String,
-}
-
-/// Points in hand, and the count of those spent.
-#[derive(Clone, Copy)]
-pub struct Points {
-    pub left: Var,
-    spent: Var,
-}
-
-impl Points {
-    pub fn spend(self, b: &mut Builder, points: impl Into<Expr> + Clone) {
-        // No decision spends more than is left, but only the floor shows the engines that narrow lanes will do.
-        b.set(self.left, (self.left - points.clone()).at_least(self.left.at_most(0)));
-        b.add(self.spent, points);
-    }
-}
-
-impl Builder<'_> {
-    /// The points of a carried input, unless there can never be any.
-    pub fn points(&mut self, input: &str, spent: &str) -> Option<Points> {
-        let [left, spent] = self.names([input, spent]);
-        let is_given = self.rules.iter().any(|rule| rule.script.assigned().any(|name| name == input));
-        (is_given || self.at_start(left).is_ok_and(|held| held > 0)).then_some(Points { left, spent })
-    }
-
-    /// A decision among the numbers from 0 to `most`.
-    pub fn choose(
-        &mut self,
-        decision: &Decision,
-        occasion: &Occasion,
-        most: impl Into<Expr>,
-        habit: impl Into<Expr>,
-    ) -> Var {
-        self.choose_within(decision, occasion, 0.into()..=most.into(), habit.into())
-    }
-
-    pub(in crate::procedure) fn choose_within(
-        &mut self,
-        decision: &Decision,
-        occasion: &Occasion,
-        options: RangeInclusive<Expr>,
-        habit: Expr,
-    ) -> Var {
-        let (lowest, highest) = options.into_inner();
-        let Play { style, rules, .. } = self.procedure.play.clone();
-        let rule = rules.iter().find(|(name, _)| *name == decision.name).map(|(_, rule)| self.amount(rule));
-        let is_open = rule.is_none() && style == Style::Best;
-        let wanted = match rule.and_then(|rule| self.problems.keep(rule)) {
-            Some(by_rule) => by_rule,
-            None if style == Style::Never => lowest.clone(),
-            None => habit,
-        };
-        let point = self.procedure.points.len();
-        self.procedure.points.push(Point { decision: decision.clone(), occasion: occasion.name.clone() });
-        let into = self.procedure.variable(None);
-        let sights = occasion.sights.clone();
-        self.push(Stmt::Choose(Box::new(Choice { point, into, lowest, highest, wanted, is_open, sights })));
-        into
-    }
 }
 
 impl Procedure {

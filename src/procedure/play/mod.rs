@@ -9,7 +9,7 @@ mod style;
 
 pub use aim::Aim;
 pub use aims::{Aims, Payoff, Sights};
-pub use choice::{Choice, Noun, Sight, Wording};
-pub use decision::{Decision, Occasion, Point, Points};
-pub use stretch::{Policy, Stretch, StretchKind};
+pub use choice::{Choice, Noun, ROUNDS, Sight, Stretch, StretchKind, Wording};
+pub use decision::{Decision, Occasion, Point};
+pub use stretch::Policy;
 pub use style::{Play, Played, Style};

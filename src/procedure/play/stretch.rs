@@ -6,26 +6,10 @@
 
 use foldhash::HashMap;
 
-use super::choice::{Choice, Sight};
-use crate::procedure::loops::ROUNDS;
+use super::choice::{Choice, Sight, Stretch, StretchKind};
+use crate::procedure::play::ROUNDS;
 use crate::procedure::stmt::each_choice;
 use crate::procedure::{Expr, Label, Length, Loop, Operand, Procedure, Scene, Stmt, Var};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Stretch {
-    pub kind: StretchKind,
-    /// It holds the number of the way in which the stretch is to be played. No two stretches share one.
-    pub way: Var,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum StretchKind {
-    Step,
-    /// One attempt of a series.
-    Attempt,
-    /// One round of a loop.
-    Round,
-}
 
 /// How every open decision is made, as it follows from the variables.
 #[derive(Clone, Default)]

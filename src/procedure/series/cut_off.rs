@@ -4,34 +4,7 @@
 //! goes on to halve, or that is abandoned early, is judged by what it really takes.
 
 use crate::procedure::passes::{KnownRanges, Program, Range};
-use crate::procedure::{Builder, Expr, Label, Measure, OUTCOME, Op, Operand, Procedure, Stmt, Var};
-
-/// The time that an attempt of a series has before it is cut off.
-#[derive(Debug, Clone, Copy)]
-pub struct Room {
-    /// It is set as each attempt starts.
-    pub left: Var,
-    /// The time that the attempt takes.
-    pub taken: Var,
-    /// The most that `left` is ever set to.
-    pub most: i32,
-}
-
-impl Procedure {
-    /// Changes what each attempt's room is set to.
-    pub fn change_room(&mut self, change: impl Fn(Expr) -> Expr) {
-        fn changed(body: &[Stmt], left: Var, change: &impl Fn(Expr) -> Expr) -> Vec<Stmt> {
-            let anew = |stmt: &Stmt| match stmt {
-                Stmt::Set(var, time) if *var == left => Stmt::Set(left, change(time.clone())),
-                _ => stmt.with_bodies(|inner| changed(inner, left, change)),
-            };
-            body.iter().map(anew).collect()
-        }
-        if let Some(Room { left, .. }) = self.room {
-            self.body = changed(&self.body, left, &change);
-        }
-    }
-}
+use crate::procedure::{Builder, Expr, Label, Measure, OUTCOME, Op, Operand, Stmt, Var};
 
 /// Where the checks go in one attempt.
 struct Checks<'a> {

@@ -1,7 +1,6 @@
 //! Repeats any attempt: one wrapper around its finished procedure, house rules included.
 
-use super::cut_off::Room;
-use super::terms::{Rest, SUCCESSES, Series};
+use super::terms::{Rest, Room, SHORT, SUCCESSES, Series};
 use crate::limits;
 use crate::problem::Result;
 use crate::procedure::stmt::each_choice;
@@ -10,8 +9,6 @@ use crate::procedure::{
     Stmt, UNFINISHED, Var, Wording,
 };
 use crate::words::{grouped, measured};
-
-pub const SHORT: Outcome = Outcome::new("short", Kind::Failure, "The series stops with too few successes.");
 
 const ATTEMPTS: Metric = Metric::new("attempts", "attempts", "Attempts made.").spent();
 const DISASTERS: Metric =

@@ -1,7 +1,7 @@
 //! What a series is, and what passes through one.
 
 use crate::procedure::language::Formula;
-use crate::procedure::{Expr, Metric, Role, Stmt, Var};
+use crate::procedure::{Expr, Kind, Metric, Outcome, Procedure, Role, Stmt, Var};
 
 /// The `[series]` of a scenario.
 #[derive(Debug, Clone)]
@@ -26,6 +26,8 @@ pub enum Rest {
     Nightly(i32),
 }
 
+pub const SHORT: Outcome = Outcome::new("short", Kind::Failure, "The series stops with too few successes.");
+
 pub const SUCCESSES: Metric =
     Metric::new("successes", "successes", "Attempts that succeeded in time.").playing(Role::Potency).over_all_trials();
 
@@ -49,5 +51,32 @@ impl Carry {
     pub fn passes_on(&self, var: Var) -> bool {
         let is_reset = |stmt: &Stmt| matches!(stmt, Stmt::Set(reset, Expr::Const(_)) if *reset == var);
         self.holds(var) && !self.between.iter().any(is_reset)
+    }
+}
+
+/// The time that an attempt of a series has before it is cut off.
+#[derive(Debug, Clone, Copy)]
+pub struct Room {
+    /// It is set as each attempt starts.
+    pub left: Var,
+    /// The time that the attempt takes.
+    pub taken: Var,
+    /// The most that `left` is ever set to.
+    pub most: i32,
+}
+
+impl Procedure {
+    /// Changes what each attempt's room is set to.
+    pub fn change_room(&mut self, change: impl Fn(Expr) -> Expr) {
+        fn changed(body: &[Stmt], left: Var, change: &impl Fn(Expr) -> Expr) -> Vec<Stmt> {
+            let anew = |stmt: &Stmt| match stmt {
+                Stmt::Set(var, time) if *var == left => Stmt::Set(left, change(time.clone())),
+                _ => stmt.with_bodies(|inner| changed(inner, left, change)),
+            };
+            body.iter().map(anew).collect()
+        }
+        if let Some(Room { left, .. }) = self.room {
+            self.body = changed(&self.body, left, &change);
+        }
     }
 }

@@ -1,11 +1,9 @@
 //! What stands around a plot, and the room that it takes.
 
-use super::WIDTH;
 use super::extent::Extent;
 use super::legend::Entry;
 use super::lettering::LABEL;
-
-pub const MARGIN: i32 = 8;
+use super::{MARGIN, Pixel, WIDTH};
 
 /// The length of a tick mark. Plotters sets a label twice as far from its axis.
 pub const TICK: i32 = 4;
@@ -15,9 +13,6 @@ pub const PLOT_HEIGHT: i32 = 180;
 
 /// The most lines of an axis's title.
 const TITLE_LINES: usize = 2;
-
-/// A place in pixels.
-pub type Pixel = (i32, i32);
 
 /// How far apart two places are, across or up, whichever is more.
 pub fn distance(a: Pixel, b: Pixel) -> i32 {

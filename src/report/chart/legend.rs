@@ -2,8 +2,8 @@
 
 use super::WIDTH;
 use super::colour::Colour;
-use super::frame::{MARGIN, Pixel};
 use super::lettering::LABEL;
+use super::{MARGIN, Pixel};
 
 /// The room for a swatch before its name, and the space before the next swatch.
 pub const SWATCH_ROOM: i32 = 16;

@@ -31,6 +31,11 @@ use sheet::{Drawn, Picture, Sheet};
 /// The width of every chart. Its text is still 10 pixels high on a phone that is 320 across.
 pub const WIDTH: i32 = 380;
 
+const MARGIN: i32 = 8;
+
+/// A place in pixels.
+type Pixel = (i32, i32);
+
 /// The most parts of a chart that its description lists.
 const MOST_DESCRIBED: usize = 16;
 

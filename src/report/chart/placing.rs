@@ -1,7 +1,8 @@
 //! Finds room for labels among a plot's lines and markers.
 
-use super::frame::{Frame, MARGIN, Pixel, distance};
+use super::frame::{Frame, distance};
 use super::lettering::LABEL;
+use super::{MARGIN, Pixel};
 
 /// How far a label stands from its point.
 const CLEARANCE: i32 = 8;

@@ -6,10 +6,11 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::colour::{Colour, FAINT, INK, PAPER, RULE};
 use super::extent::{Coordinate, Extent};
-use super::frame::{Frame, MARGIN, Pixel, TICK};
+use super::frame::{Frame, TICK};
 use super::legend::{self, SWATCH_ROOM, Swatch};
 use super::lettering::{Face, LABEL, TITLE};
 use super::placing::Label;
+use super::{MARGIN, Pixel};
 use super::{Plot, WIDTH};
 
 /// The most lines of a title, of a subtitle and of a note.

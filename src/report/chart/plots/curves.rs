@@ -1,8 +1,9 @@
 //! Curves over an axis that starts at 0. A lone curve carries its figures.
 
 use super::series::{Curve, Line, Series};
+use crate::report::chart::Pixel;
 use crate::report::chart::extent::{Extent, ends};
-use crate::report::chart::frame::{Frame, PLOT_HEIGHT, Pixel};
+use crate::report::chart::frame::{Frame, PLOT_HEIGHT};
 use crate::report::chart::lettering::LABEL;
 use crate::report::chart::placing::{Label, Room, Side};
 use crate::report::chart::scale::Unit;

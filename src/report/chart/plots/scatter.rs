@@ -1,7 +1,8 @@
 //! Named points on two axes.
 
+use crate::report::chart::Pixel;
 use crate::report::chart::extent::Extent;
-use crate::report::chart::frame::{Frame, PLOT_HEIGHT, Pixel, distance};
+use crate::report::chart::frame::{Frame, PLOT_HEIGHT, distance};
 use crate::report::chart::legend::{Entry, Swatch};
 use crate::report::chart::lettering::LABEL;
 use crate::report::chart::placing::{Label, Room, Side};

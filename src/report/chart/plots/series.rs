@@ -2,9 +2,10 @@
 
 use plotters::prelude::*;
 
+use crate::report::chart::Pixel;
 use crate::report::chart::colour::MOST_SERIES;
 use crate::report::chart::extent::ends;
-use crate::report::chart::frame::{Frame, Pixel, distance};
+use crate::report::chart::frame::{Frame, distance};
 use crate::report::chart::legend::{Entry, Swatch};
 use crate::report::chart::sheet::{Drawn, Sheet};
 use crate::report::chart::{Colour, Scale};
