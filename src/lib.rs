@@ -92,15 +92,18 @@ mod cli;
 mod dice;
 mod engine;
 mod games;
+mod language;
 mod library;
 mod limits;
 mod page;
 mod problem;
 mod procedure;
+mod program;
 mod report;
 mod scenario;
 #[cfg(feature = "serve")]
 mod serve;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -120,6 +123,7 @@ pub use library::{Attempt, Input, Render, attempts};
 #[doc(hidden)]
 pub use page::Page;
 pub use problem::{Error, Place, Problem, Result, Source};
-pub use procedure::{Better, Kind, Metric, Outcome, Played, Role, Sheet, SheetLine, Style};
-pub use report::view::narration::{Line, Story};
+pub use procedure::{Played, Sheet, SheetLine, Style};
+pub use report::view::advice::narration::{Line, Story};
 pub use scenario::{Assignment, Files, Folder, Label, Loader, Scenario, Terms};
+pub use terms::{Better, Kind, Metric, Outcome, Role};

@@ -2,49 +2,25 @@
 //!
 //! All statistics are worked out here. Nothing here knows any game, and nothing here formats a result.
 
-mod answer;
 mod balance;
-mod baseline;
-mod check;
-mod difference;
-mod distribution;
-mod drift;
-mod estimate;
-mod evaluate;
 mod gate;
 mod odds;
 mod options;
-mod outline;
 pub mod plan;
-mod play;
-mod quotient;
-mod readings;
-mod results;
-mod roller;
 mod search;
-mod sensitivity;
-mod solve;
-mod stream;
+mod statistics;
 
-pub use answer::Answer;
 pub use balance::{
     Balance, BalanceRow, Conclusion, Depth, Doubt, Judgement, Pricing, Unpriced, Verdict, Weighed, Weighing, balance,
 };
-pub use baseline::{Baseline, ResultKey};
-pub use check::{CheckResult, Checked, Status, check};
-pub use difference::{Difference, Direction};
-pub use distribution::{Bin, Distribution};
-pub use drift::{Drift, Drifted, Figure};
-pub use estimate::Estimate;
-pub use gate::Gate;
-pub use odds::{Basis, MetricOdds, Odds, OutcomeOdds, Pairs};
+pub use gate::{Baseline, CheckResult, Checked, Drift, Drifted, Figure, Gate, ResultKey, Status, check};
+pub(crate) use odds::like_with_like;
+pub use odds::{
+    Basis, CellOdds, Comparison, EVERY_METRIC, MetricOdds, Odds, OutcomeOdds, Pairs, Results, Roller, Scope, fresh_seed,
+};
 pub use options::{Method, Options, Progress};
-pub use readings::Scope;
-pub(crate) use results::like_with_like;
-pub use results::{CellOdds, Comparison, EVERY_METRIC, Results};
-pub use roller::{Roller, fresh_seed};
-pub use sensitivity::{Change, LeftOut, Sensitivity, Setting, sensitivity};
-pub use solve::{Candidate, Found, Goal, Solution, solve};
+pub use search::{Candidate, Change, Found, Goal, LeftOut, Sensitivity, Setting, Solution, sensitivity, solve};
+pub use statistics::{Answer, Bin, Difference, Direction, Distribution, Estimate};
 
 use rayon::prelude::*;
 
@@ -52,7 +28,8 @@ use crate::problem::{Result, Setback};
 
 /// Works on every item, on all cores if there are several. Of several errors, the first item's is given.
 pub(crate) fn each<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Result<R> + Sync) -> Result<Vec<R>> {
-    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+    use std::sync::atomic::AtomicUsize;
+    use std::sync::atomic::Ordering::Relaxed;
     if items.len() < 2 {
         return items.iter().map(work).collect();
     }

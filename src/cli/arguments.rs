@@ -7,9 +7,9 @@ use clap::{Args, ValueEnum};
 use super::progress;
 use crate::analysis::{Method, Options};
 use crate::engine::vector::InstructionSet;
+use crate::language::Asked;
 use crate::limits;
 use crate::problem::{Problem, Problems, Result};
-use crate::procedure::language::Asked;
 use crate::scenario::{Assignment, Loader, Scenario};
 use crate::words::grouped;
 

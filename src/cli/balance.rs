@@ -8,8 +8,8 @@ use super::Exit;
 use super::arguments::{Engine, Sources, chart_file, share};
 use super::output::Format;
 use crate::analysis::{Method, each};
+use crate::language::Asked;
 use crate::problem::{Problem, Result};
-use crate::procedure::language::Asked;
 use crate::scenario::Terms;
 
 #[derive(Args)]

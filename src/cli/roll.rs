@@ -7,7 +7,7 @@ use super::{Exit, output};
 use crate::analysis::{Roller, fresh_seed};
 use crate::limits;
 use crate::problem::{Problem, Result};
-use crate::report::view::narration::Story;
+use crate::report::view::advice::narration::Story;
 use crate::report::{json, markdown, view};
 use crate::words::grouped;
 
@@ -53,9 +53,9 @@ impl Roll {
         };
         let story = Story::of(&roller, seed)?;
         match self.format {
-            Format::Table => output::show(&view::story::story(&story))?,
+            Format::Table => output::show(&view::advice::story::story(&story))?,
             Format::Json => output::print(&json::story(&story))?,
-            Format::Markdown => output::print(&markdown::render(&view::story::story(&story), None))?,
+            Format::Markdown => output::print(&markdown::render(&view::advice::story::story(&story), None))?,
         }
         Ok(Exit::Fine)
     }

@@ -8,9 +8,9 @@ use super::Exit;
 use super::arguments::{Engine, Sources, chart_file};
 use super::output::Format;
 use crate::analysis::{Method, each, sensitivity};
+use crate::language::Asked;
 use crate::problem::Result;
-use crate::procedure::Better;
-use crate::procedure::language::Asked;
+use crate::terms::Better;
 
 #[derive(Args)]
 pub struct Sensitivity {

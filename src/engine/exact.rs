@@ -11,8 +11,9 @@ use super::stations::{Plan, Solver, Totals};
 use super::vector::Vectors;
 use super::{Histogram, Joint};
 use crate::dice::NEGLIGIBLE;
-use crate::procedure::passes::{Faults, Liveness, Program, VarSet};
-use crate::procedure::{Cause, Fault, Measure, SiteId, Stmt, walk};
+use crate::program::passes::measure::Measure;
+use crate::program::passes::{Faults, Liveness, Program, VarSet};
+use crate::program::{Cause, Fault, SiteId, Stmt, walk};
 
 /// The transitions spent on finding all measures together, before they are found one at a time.
 const JOINT_BUDGET: u64 = 250_000;

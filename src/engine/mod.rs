@@ -11,7 +11,7 @@ pub mod vector;
 use foldhash::HashMap;
 
 use crate::limits;
-use crate::procedure::{Cause, Fault, SiteId};
+use crate::program::{Cause, Fault, SiteId};
 
 /// How much weight one pair of a measure's numbers got: a chance, or a count of trials.
 #[derive(Debug, Clone, Copy, PartialEq)]

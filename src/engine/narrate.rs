@@ -7,7 +7,8 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use crate::dice::{Dice, Part, Reading, Thrown};
 use crate::limits;
-use crate::procedure::{Cause, Chance, Draw, Expr, Fault, Label, OUTCOME, Op, Procedure, Scene, SiteId, Stmt, Var};
+use crate::procedure::Procedure;
+use crate::program::{Cause, Chance, Draw, Expr, Fault, Label, OUTCOME, Op, Scene, SiteId, Stmt, Var};
 
 /// A longer trial is played to its end, but recorded only this far.
 pub const MOST_EVENTS: usize = 50_000;

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::{Field, Table, Tables, Values};
+use crate::language::Script;
 use crate::problem::Result;
-use crate::procedure::language::Script;
-use crate::procedure::{Builder, Decision, Figure, HouseRule, Metric, Outcome, Play, START, Series, Step};
+use crate::procedure::{Builder, Decision, Figure, HouseRule, Play, Series};
+use crate::terms::{Metric, Outcome, START, Step};
 
 /// What a game counts in its worth, where its roles would mislead.
 #[derive(Debug, Clone, Copy)]

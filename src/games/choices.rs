@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Row, Setup, Table};
-use crate::procedure::language::Asked;
-use crate::procedure::{Better, Play, Style};
+use crate::language::Asked;
+use crate::procedure::{Play, Style};
+use crate::terms::Better;
 
 type Named<T> = BTreeMap<String, T>;
 

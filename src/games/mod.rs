@@ -8,16 +8,12 @@ mod attempt;
 mod burning_wheel;
 mod choices;
 mod exalted;
-mod field;
 mod mythmaster;
-mod reading;
+mod parts;
 mod scope;
 mod scripted;
 mod setup;
 mod shadowrun;
-mod table;
-mod tables;
-mod values;
 mod worth;
 
 use std::sync::{Arc, LazyLock};
@@ -25,11 +21,11 @@ use std::sync::{Arc, LazyLock};
 use attempt::joined;
 pub use attempt::{Attempt, Crafter, Game, Rules, Setup, Weights};
 pub use choices::{Alteration, Choices};
-pub use field::{Fallback, Field, Group, Options, SERIES, Shape};
+pub use parts::{
+    Column, ColumnKind, Fallback, Field, Group, Options, Price, Row, SERIES, Shape, Table, TableCell, Tables, Value,
+    Values,
+};
 pub use scripted::CUSTOM;
-pub use table::{Cell, Column, ColumnKind, Price, Row, Table};
-pub use tables::Tables;
-pub use values::{Value, Values};
 pub use worth::Worth;
 
 pub static GAMES: LazyLock<[Game; 5]> =

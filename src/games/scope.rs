@@ -1,14 +1,14 @@
 //! Gives users' code the names of a scenario's inputs, rulings and tables.
 
-use super::{Cell, Field, Row, Setup, Shape, Table, Value};
-use crate::procedure::language::{Formula, Script};
+use super::{Field, Row, Setup, Shape, Table, TableCell, Value};
+use crate::language::{Formula, Script};
 use crate::procedure::{Binding, Entry, Lookup, LookupRow, Scope};
 use crate::words::canonical;
 
-fn entry(cell: &Cell) -> Entry {
+fn entry(cell: &TableCell) -> Entry {
     match cell {
-        Cell::Number(number) => Entry::Number(*number),
-        Cell::Flag(flag) => Entry::Number((*flag).into()),
+        TableCell::Number(number) => Entry::Number(*number),
+        TableCell::Flag(flag) => Entry::Number((*flag).into()),
         _ => cell.formula().map_or_else(|| Entry::Word(canonical(&cell.to_string())), Entry::Formula),
     }
 }
@@ -31,7 +31,8 @@ impl Setup {
             fields.iter().for_each(|field| scope.bind_input(&field.name, self.binding(field, values.get(field))));
         }
         let cells = self.tables.0.iter().flat_map(|table| &*table.rows).flat_map(|row| &*row.cells);
-        let formulas = cells.filter_map(|cell| if let Cell::Formula(formula) = cell { Some(formula) } else { None });
+        let formulas =
+            cells.filter_map(|cell| if let TableCell::Formula(formula) = cell { Some(formula) } else { None });
         let formulas = formulas.chain(self.attempt.figures.iter().flat_map(|figure| &figure.formula));
         let formulas = formulas.chain(self.series.iter().flat_map(|series| &series.stop_when));
         // Most scenarios look nothing up, and needn't pay for it.

@@ -1,9 +1,10 @@
 //! Makes a procedure from everything that a scenario has settled.
 
 use super::{Rules, Setup, Value};
+use crate::language::{Asked, Script};
 use crate::problem::{Problem, Result};
-use crate::procedure::language::{Asked, Script};
-use crate::procedure::{Better, Builder, Metric, Procedure};
+use crate::procedure::{Builder, Procedure};
+use crate::terms::{Better, Metric};
 use crate::words::suggestion;
 
 impl Setup {

@@ -1,7 +1,7 @@
 //! What an attempt is taken to be worth, unless a scenario says: what is got for what is put in, in the long run.
 
 use super::{Setup, Weights};
-use crate::procedure::{Metric, Role};
+use crate::terms::{Metric, Role};
 use crate::words::{listed, spoken};
 
 /// An attempt's usual worth.

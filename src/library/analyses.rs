@@ -2,10 +2,10 @@
 
 use crate::analysis::plan::{Plan, plan};
 use crate::analysis::{Balance, Depth, Goal, Options, Sensitivity, Solution, balance, sensitivity, solve};
+use crate::language::{Asked, Claim, Code};
 use crate::problem::{Place, Problem, Result};
-use crate::procedure::Better;
-use crate::procedure::language::{Asked, Claim, Code};
 use crate::scenario::{Scenario, Terms};
+use crate::terms::Better;
 
 impl Scenario {
     /// Whether its homebrew is fairly priced, and what price would be: one [`Balance`] for each table that has any, and

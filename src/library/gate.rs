@@ -2,7 +2,8 @@
 
 use crate::analysis::{Baseline, CheckResult, Gate, Options};
 use crate::problem::Result;
-use crate::report::view::{findings, gate};
+use crate::report::view::gate;
+use crate::report::view::gate::findings;
 use crate::report::{json, junit, markdown};
 use crate::scenario::Scenario;
 

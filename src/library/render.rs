@@ -63,10 +63,10 @@ macro_rules! render {
     };
 }
 
-render!(Balance, balance, all => view::balance::balances(all), all.iter().flat_map(view::price_charts::charts));
-render!(Plan, plans, all => all.iter().map(view::plan::plan).collect(), all.iter().filter_map(view::plan::chart));
+render!(Balance, balance, all => view::balance::balances(all), all.iter().flat_map(view::balance::price_charts::charts));
+render!(Plan, plans, all => all.iter().map(view::advice::plan::plan).collect(), all.iter().filter_map(view::advice::plan::chart));
 render!(Solution, solutions, all =>
-    all.iter().map(view::solution::solution).collect(), all.iter().filter_map(view::solution::chart));
+    all.iter().map(view::advice::solution::solution).collect(), all.iter().filter_map(view::advice::solution::chart));
 render!(Sensitivity, sensitivity, all =>
-    all.iter().map(view::sensitivity::sensitivity).collect(),
-    all.iter().filter_map(view::sensitivity::tornado));
+    all.iter().map(view::advice::sensitivity::sensitivity).collect(),
+    all.iter().filter_map(view::advice::sensitivity::tornado));

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::budget::Budget;
-use super::comments::with_comments_of;
-use super::crafter::character_file;
 use super::draft::Draft;
+use super::form::character_file;
 use super::help::help;
 use super::shelf::Shelf;
+use super::text::with_comments_of;
 use crate::analysis::plan::plan;
 use crate::analysis::{Results, Scope, sensitivity};
 use crate::problem::Result;
@@ -87,9 +87,10 @@ fn results(scenario: &Scenario, scope: Scope, budget: &Budget) -> Result<Results
 
 fn odds(scenario: &Scenario, pinned: Option<Scenario>, budget: &Budget) -> Result<Document> {
     let now = results(scenario, Scope::Everything, budget)?;
-    let mut document = view::whole::scenario(scenario, &now, &Judged::of(scenario, &budget.options(scenario, MANY)?)?);
+    let mut document =
+        view::in_full::scenario(scenario, &now, &Judged::of(scenario, &budget.options(scenario, MANY)?)?);
     if let Some(pinned) = pinned {
-        let against = view::pinned::against(&results(&pinned, Scope::Metrics, budget)?, &now);
+        let against = view::odds::pinned::against(&results(&pinned, Scope::Metrics, budget)?, &now);
         let is_detail = |block: &Block| matches!(block, Block::Charts(_) | Block::Details(..) | Block::Facts(..));
         let lead = document.0.iter().position(|block| matches!(block, Block::Lead(_))).unwrap_or(0);
         let at = document.0[lead..].iter().position(is_detail).map_or(document.0.len(), |after| lead + after);
@@ -113,10 +114,10 @@ fn advice(scenario: &Scenario, budget: &Budget) -> Result<Document> {
         let (setup, procedure) = cell.build()?;
         let mut parts = Vec::new();
         if !procedure.points.is_empty() {
-            parts.extend(plan(&alone, &budget.options(&alone, 1)?)?.iter().map(view::plan::plan));
+            parts.extend(plan(&alone, &budget.options(&alone, 1)?)?.iter().map(view::advice::plan::plan));
         }
         let rankings = sensitivity(&alone, None, &budget.options(&alone, MANY)?)?;
-        parts.extend(rankings.iter().map(view::sensitivity::sensitivity));
+        parts.extend(rankings.iter().map(view::advice::sensitivity::sensitivity));
         if procedure.points.is_empty() && !setup.attempt.decisions.is_empty() {
             document.note("Enter the points in hand to get a plan for spending them.");
         }
@@ -151,7 +152,7 @@ impl Asking {
             Want::Roll(seed) => {
                 let story = scenario()?.roll(*seed)?;
                 let mut document = Document(vec![Block::Note(view::titled(&story.title, &story.label))]);
-                document.append(view::story::telling(&story));
+                document.append(view::advice::story::telling(&story));
                 Answered::view(&document)
             }
             Want::Scenario => self.download(shelf),

@@ -6,18 +6,14 @@
 
 mod answers;
 mod budget;
-mod comments;
-mod control;
-mod crafter;
-mod document;
 mod draft;
-mod edit;
 mod editing;
 mod form;
 mod help;
 mod menu;
 mod shelf;
 mod shown;
+mod text;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -28,11 +24,11 @@ use crate::problem::{Error, Problem, Result};
 use crate::scenario::Files;
 use answers::{Answered, Asking};
 use draft::Draft;
-use edit::Edit;
 use editing::{Edited, Opening};
 use menu::{Imported, Menu};
 use shelf::{Shelf, Texts};
 use shown::Shown;
+use text::Edit;
 
 /// What answers the live page's script. Requests and replies are JSON, in a form that is private to the two.
 pub struct Page {

@@ -1,7 +1,9 @@
 //! Works out which way a crafter wants a question's answer to move, from what is declared of the metrics in it.
 
-use super::language::{Arithmetic, Combination};
-use super::{Better, Expr, Kind, OUTCOME, Op, Procedure};
+use super::Procedure;
+use crate::language::{Arithmetic, Combination};
+use crate::program::{Expr, OUTCOME, Op};
+use crate::terms::{Better, Kind};
 
 /// How a number depends on the crafter's fortunes.
 #[derive(Debug, Clone, Copy, PartialEq)]

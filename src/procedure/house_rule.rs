@@ -1,7 +1,7 @@
 //! A user's rule, and when it fires.
 
-use super::Step;
-use super::language::Script;
+use crate::language::Script;
+use crate::terms::Step;
 
 /// When a house rule fires.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

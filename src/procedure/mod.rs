@@ -3,48 +3,30 @@
 //! Games make them with the [`Builder`], users write them in the [`language`], and [`passes`] tidy them for the
 //! engines. Nothing here knows any game.
 
-mod builder;
-mod choosing;
+mod build;
+mod compile;
 mod direction;
-mod expr;
-mod fault;
 mod house_rule;
-mod idle_rules;
-pub mod language;
-mod loops;
-mod marks;
 mod opening;
-pub mod passes;
 mod play;
-mod pools;
-pub mod print;
 mod question;
 mod scope;
 mod series;
 mod sheet;
 mod sites;
-mod steps;
-mod stmt;
-mod terms;
 
-pub use builder::Builder;
-pub use choosing::Points;
-pub use expr::{Expr, Listed, OUTCOME, Op, Operand, Var, common_step};
-pub use fault::{Cause, Fault, SiteId};
+pub use build::{Builder, Points};
 pub use house_rule::{HouseRule, Timing};
-pub use passes::Measure;
-use passes::Program;
-pub use play::{
-    Aim, Aims, Choice, Decision, Noun, Occasion, Payoff, Play, Played, Point, Policy, Sight, Sights, Stretch,
-    StretchKind, Style, Wording,
-};
+pub use play::{Aim, Aims, Decision, Occasion, Payoff, Play, Played, Point, Policy, Sights, Style};
 pub use question::{Question, Subject};
 pub use scope::{Binding, Entry, Lookup, LookupRow, Scope};
 pub use series::{Rest, Room, SHORT, SUCCESSES, Series};
 pub use sheet::{Figure, Sheet, SheetLine, Sum};
 pub use sites::Site;
-pub use stmt::{Chance, Draw, Folded, Label, Labels, Length, Loop, Roll, Scene, Stmt, walk};
-pub use terms::{Better, Clock, Kind, Metric, Outcome, Risk, Role, START, SUCCESS, Step, UNFINISHED};
+
+use crate::program::passes::{Measure, Program};
+use crate::program::{Expr, Label, Labels, OUTCOME, Operand, SiteId, Stmt, Var};
+use crate::terms::{Kind, Metric, Outcome, Role, UNFINISHED};
 
 /// A whole attempt, or a series of them, ready for any engine.
 #[derive(Debug, Clone, Default)]

@@ -1,7 +1,8 @@
 //! Plays a procedure as far as its first roll, so that a choice which its game refuses is known before any odds are.
 
-use super::{Fault, Label, Procedure, Site, Stmt};
+use super::{Procedure, Site};
 use crate::problem::Result;
+use crate::program::{Fault, Label, Stmt};
 
 /// Why the opening went no further.
 enum Halt {

@@ -1,10 +1,23 @@
 //! Users' questions as things to measure.
 
+use super::Procedure;
 use super::direction::Lean;
-use super::language::{Asked, Combination, Measured, Statistic};
-use super::{Better, Measure, Procedure};
+use crate::language::{Asked, Combination, Statistic};
 use crate::problem::Result;
+use crate::program::Expr;
+use crate::program::passes::measure::Measure;
+use crate::terms::Better;
 use crate::words::spoken;
+
+/// One statistic of one whole number, or of one over another.
+pub struct Measured {
+    pub statistic: Statistic,
+    pub value: Expr,
+    /// 1 unless the statistic is the mean of a quotient.
+    pub divisor: Expr,
+    /// The condition under which it is asked.
+    pub given: Expr,
+}
 
 /// What a question is about, however it was typed. Answers with the same subject can be compared.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
-use super::Var;
-use super::language::{Formula, Function};
+use crate::language::{Formula, Function};
+use crate::program::Var;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Binding {

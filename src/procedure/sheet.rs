@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::language::Formula;
-use super::{Expr, Fault, Operand};
+use crate::language::Formula;
+use crate::program::{Expr, Fault, Operand};
 use crate::words::{grouped, measured, spoken};
 
 /// The declaration of one figure.

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::language::Code;
-use super::{Cause, Fault, Procedure};
+use super::Procedure;
 use crate::dice::DiceError;
+use crate::language::Code;
 use crate::limits;
 use crate::problem::{Problem, Setback};
+use crate::program::{Cause, Fault};
 use crate::words::{grouped, listed};
 
 /// Somewhere that can fault.

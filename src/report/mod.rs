@@ -14,14 +14,16 @@ pub mod full;
 pub mod json;
 mod numbers;
 mod render;
+mod tone;
 pub mod view;
 
 pub use authoring::{schema, starter};
 pub use ci::{github, junit};
-pub use document::{Block, Document, Grid, Link, Text, Tone};
+pub use document::{Block, Document, Grid, Link, Text};
 use numbers::figures;
 pub use numbers::units;
 pub use render::{html, markdown, paper, terminal};
+pub use tone::Tone;
 
 /// The text that something writes.
 pub fn text_of(write: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()>) -> String {

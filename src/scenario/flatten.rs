@@ -2,7 +2,7 @@
 
 use toml::{Table, Value};
 
-use super::node::{Entry, Item, Map, Node};
+use super::read::{Entry, Item, Map, Node};
 use super::settings::{Settings, merge_sections};
 use super::{Scenario, find_attempt};
 

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use super::book::{declare_columns, read_table};
-use super::declare::{is_of_columns, read_input};
-use super::extras::{named, read_figures};
-use super::node::{Item, Map, section};
+use super::check::{declare_columns, is_of_columns, named, read_figures, read_input, read_table};
+use super::read::{Item, Map, section};
 use super::settings::Settings;
 use crate::games::{Attempt, Fallback, Field, Group, Rules, Shape, Tables, Value};
 use crate::problem::{Place, Problem, Problems, Result};

@@ -6,12 +6,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::audience::{Audience, attempt_key, built_in_names};
-use super::coerce;
-use super::decode::{decode, read_text};
-use super::key::Assignment;
-use super::layer::Layer;
-use super::node::{Item, Node, section};
+use super::read::{
+    Assignment, Audience, Item, Layer, Node, attempt_key, built_in_names, coerce, decode, read_text, section,
+};
 use super::settings::{Settings, merge_sections};
 use super::sweep::{add_cells, too_many_cells};
 use super::unread::Mentioned;

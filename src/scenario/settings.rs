@@ -4,16 +4,12 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::book::is_like_another;
-use super::key::Key;
-use super::layer::{Check, Layer, Rule};
-use super::node::{Item, Map, Node, section};
-use super::play::AIMS;
-use super::{coerce, terms};
+use super::check::{AIMS, balance, is_like_another};
+use super::read::{Check, Item, Key, Layer, Map, Node, Rule, coerce, section};
 use crate::games::Attempt;
+use crate::language::Script;
 use crate::problem::{Place, Result};
 use crate::procedure::HouseRule;
-use crate::procedure::language::Script;
 use crate::words::canonical;
 
 #[derive(Debug, Clone)]
@@ -134,7 +130,7 @@ impl Settings {
         self.vary.extend(vary.map(|(key, values)| (key.clone(), values.clone())));
         self.checks.extend(layer.checks.iter().map(|check| (check.key(), check.clone())));
         if let Some(node) = &layer.balance {
-            let keys = terms::keys(node)?;
+            let keys = balance::keys(node)?;
             let table = keys.as_ref().and_then(|keys| keys.get("table"));
             if !table.is_some_and(|table| is_for_a_sibling("tables", &names(&table.value))) {
                 let earlier = self.balance.take().map(|(keys, _)| keys).unwrap_or_default();

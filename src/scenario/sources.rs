@@ -5,11 +5,8 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::Scenario;
-use super::decode::read_text;
-use super::layer::is_another_programs;
 use super::load::{Loaded, Loader, find_attempt};
-use super::node::Node;
-use super::walk::scenario_files;
+use super::read::{Node, is_another_programs, read_text, scenario_files};
 use crate::problem::{Place, Problem, Result};
 
 /// One thing to load.

@@ -1,11 +1,10 @@
 //! Refuses what a scenario gives but never reads, since that is how a slip in a name looks.
 
-use super::coerce;
-use super::node::{Item, Map, Node, section};
+use super::read::{Item, Map, Node, coerce, section};
 use super::settings::Settings;
 use crate::games::Value;
+use crate::language::Script;
 use crate::problem::{Place, Problem, Problems, Result};
-use crate::procedure::language::Script;
 use crate::words::{canonical, lookalike, nearest, suggestion};
 
 /// Every name that some variant's code could read.

@@ -5,8 +5,10 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use super::{custom, programs};
 use crate::Loader;
 use crate::engine::narrate::{Event, play, seeded_dice};
-use crate::procedure::passes::Range;
-use crate::procedure::{Measure, Procedure, Var, walk};
+use crate::procedure::Procedure;
+use crate::program::passes::Range;
+use crate::program::passes::measure::Measure;
+use crate::program::{Var, walk};
 
 /// Gives how many values it held to a range that rules anything out.
 fn check(what: &str, procedure: &Procedure) -> usize {

@@ -4,7 +4,8 @@ use super::{assert_pinned, custom};
 use crate::InstructionSet;
 use crate::engine::simulate::Simulator;
 use crate::engine::stations::fold::fold;
-use crate::procedure::{Measure, OUTCOME};
+use crate::program::OUTCOME;
+use crate::program::passes::measure::Measure;
 
 const TEXT: &str = "\
 unread = d12

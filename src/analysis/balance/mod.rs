@@ -14,10 +14,9 @@ pub use verdict::{Doubt, Judgement, Pricing, Unpriced, Verdict};
 
 use super::{Answer, Basis, Options, allowed, each};
 use crate::games::{Table, Value, Worth};
+use crate::language::Asked;
 use crate::problem::{Problem, Result};
-use crate::procedure::HouseRule;
-use crate::procedure::Played;
-use crate::procedure::language::Asked;
+use crate::procedure::{HouseRule, Played};
 use crate::scenario::{Cell, Label, Scenario, Terms};
 use picking::Picker;
 use scales::{Detail, Scales};

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::measured::Measured;
 use super::scales::{Detail, Scales};
 use super::verdict::{Judgement, Pricing, Verdict};
-use crate::games::{Cell as TableCell, Column, Price, Setup, Table};
+use crate::games::{Column, Price, Setup, Table, TableCell};
 use crate::problem::Result;
-use crate::procedure::Better;
 use crate::scenario::Cell;
+use crate::terms::Better;
 
 /// How far either way from the break-even the fair prices are followed.
 const FURTHEST: usize = 16;

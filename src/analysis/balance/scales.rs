@@ -3,14 +3,13 @@
 use super::measured::Measured;
 use super::picking::Picker;
 use super::verdict::Judgement;
-use crate::analysis::evaluate::{Request, odds_of};
-use crate::analysis::readings::Scope;
+use crate::analysis::odds::{Request, Scope, odds_of};
 use crate::analysis::{Odds, Options, allowed};
 use crate::games::{Setup, Worth};
+use crate::language::Asked;
 use crate::problem::{Problem, Result, Setback};
-use crate::procedure::language::Asked;
-use crate::procedure::{Better, Kind, Metric};
 use crate::scenario::{Cell, Terms};
+use crate::terms::{Better, Kind, Metric};
 
 const USUAL_BAND: f64 = 0.15;
 

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::measured::Measured;
-use crate::analysis::estimate::{Confidence, EXACT_SLACK};
+use crate::analysis::statistics::{Confidence, EXACT_SLACK};
 use crate::analysis::{Answer, Basis, Difference, Estimate};
+use crate::language::Arithmetic;
 use crate::problem::Result;
-use crate::procedure::language::Arithmetic;
 
 /// What a row comes to at each price in one column, with its other cells as they are.
 #[derive(Debug, Clone)]

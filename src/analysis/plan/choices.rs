@@ -1,8 +1,9 @@
 //! Puts best play in terms of what a player looks at.
 
-use super::thumb::{Example, Rule, fit};
+use super::rules::{Example, Rule, fit};
 use crate::engine::best::{Best, Merit, Situation, Situations};
-use crate::procedure::{Choice, Expr, Operand, Point, Procedure, Sight, Var, Wording};
+use crate::procedure::{Point, Procedure};
+use crate::program::{Choice, Expr, Operand, Sight, Var, Wording};
 use crate::words::spoken;
 
 /// Rules are fitted to a player who strays this often, since one who follows them will leave best play's path too.

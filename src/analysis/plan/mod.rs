@@ -1,19 +1,17 @@
 //! What should I do? Best play in a few rules, beside what other ways of playing get and what each point is worth.
 
 mod choices;
-mod thumb;
+mod rules;
 
 pub use choices::Choices;
-pub use thumb::{Amount, Condition, Rule};
+pub use rules::{Amount, Condition, Rule};
 
-use super::evaluate::{Request, odds_of};
-use super::play::{Search, best_play, require_a_rate};
-use super::readings::Scope;
+use super::odds::{Request, Scope, Search, best_play, odds_of, require_a_rate};
 use super::{Answer, Basis, Options, allowed, each};
 use crate::engine::best::Record;
 use crate::games::{Field, Group, Setup, Shape, Value};
+use crate::language::Asked;
 use crate::problem::{Problem, Result, Setback};
-use crate::procedure::language::Asked;
 use crate::procedure::{Play, Policy, Procedure, Sights, Style};
 use crate::scenario::{Cell, Key, Label, Scenario};
 

@@ -2,7 +2,7 @@
 
 use super::failure::Failure;
 use crate::engine::vector::Vectors;
-use crate::procedure::{Cause, SiteId};
+use crate::program::{Cause, SiteId};
 
 #[derive(Clone, Copy)]
 pub struct Effort<'a> {

@@ -1,6 +1,6 @@
 //! Why best play was not found.
 
-use crate::procedure::{Cause, Fault, Var};
+use crate::program::{Cause, Fault, Var};
 
 #[derive(Debug)]
 pub enum Failure {

@@ -4,9 +4,10 @@ use std::fmt::{self, Display, Formatter};
 
 use super::failure::{Failure, TooBig};
 use crate::engine::stations::{ENDED, Roster};
-use crate::procedure::passes::Range;
-use crate::procedure::print::commas;
-use crate::procedure::{Fault, Payoff, Var};
+use crate::procedure::Payoff;
+use crate::program::passes::Range;
+use crate::program::print::commas;
+use crate::program::{Fault, Var};
 
 /// A node's position in its graph.
 pub type NodeId = u32;

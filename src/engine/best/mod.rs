@@ -22,8 +22,9 @@ pub use policy::{Best, Record, Situation, Situations};
 pub use values::Merit;
 
 use crate::engine::stations::ENDED;
-use crate::procedure::passes::Range;
-use crate::procedure::{Aims, StretchKind, Var};
+use crate::procedure::Aims;
+use crate::program::passes::Range;
+use crate::program::{StretchKind, Var};
 use layout::Layout;
 
 pub fn solve(aims: Aims, record: Record, effort: Effort) -> Result<Best, Failure> {

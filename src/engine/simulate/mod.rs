@@ -5,20 +5,10 @@
 //! instructions. Threads then take fixed blocks of trials, each with random words of its own, so the counts
 //! depend on the seed and on nothing about the machine.
 
-mod code;
-mod emit;
-mod graph;
-mod listing;
-mod lower;
-mod machine;
+mod compile;
+mod count;
 mod pilot;
-mod print;
-mod random;
-mod rounds;
-mod sampler;
-mod tables;
-mod tally;
-mod tally_plan;
+mod run;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -28,15 +18,12 @@ use rayon::prelude::*;
 use super::vector::InstructionSet;
 use super::vector::column::{Column, WIDTH};
 use super::{Histogram, Joint};
-use crate::procedure::passes::Program;
-use crate::procedure::{Cause, Fault, SiteId};
-use code::Code;
-use graph::{Graph, Value};
-use machine::Machine;
+use crate::program::passes::Program;
+use crate::program::{Cause, Fault, SiteId};
+use compile::{Code, Graph, Value};
+use count::{Key, Tally};
 use pilot::Pilot;
-use random::Random;
-use tally::Tally;
-use tally_plan::Key;
+use run::{Machine, Random};
 
 /// The trials that share a stream of random words.
 pub const BLOCK: u64 = 8192;
@@ -73,11 +60,11 @@ impl Simulator {
     pub fn new(program: &Program, instructions: InstructionSet) -> Result<Self, Fault> {
         let vectors = instructions.vectors();
         let level = vectors.level();
-        let (graph, measures) = lower::lower(&tables::folded(program, vectors));
+        let (graph, measures) = compile::lower(&compile::folded(program, vectors));
         let pilot = Pilot::fly(&graph, &measures, level)?;
-        let keys = tally_plan::plan(&graph, &measures, &pilot.seen);
+        let keys = count::plan(&graph, &measures, &pilot.seen);
         let counted: Vec<Value> = keys.iter().flat_map(|key| key.values.clone()).collect();
-        let code = emit::emit(&graph, &counted, &pilot.rolls);
+        let code = compile::emit(&graph, &counted, &pilot.rolls);
         Ok(Self { graph, measures, pilot, keys, code, level })
     }
 

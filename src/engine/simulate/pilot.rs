@@ -4,14 +4,12 @@
 
 use fearless_simd::Level;
 
-use super::emit::{RollsMet, emit};
-use super::graph::{Graph, Node, Value};
-use super::machine::{Effort, Machine};
-use super::random::Random;
+use super::compile::{Graph, Node, RollsMet, Value, emit};
+use super::run::{Effort, Machine, Random};
 use crate::engine::vector::column::WIDTH;
 use crate::engine::vector::key::Seen;
 use crate::limits;
-use crate::procedure::{Cause, Fault};
+use crate::program::{Cause, Fault};
 
 pub struct Pilot {
     /// By value, for those outside loops that the measures depend on.

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::plan::Plan;
 use super::roster::Roster;
 use crate::dice::Table;
-use crate::procedure::Fault;
+use crate::program::Fault;
 
 /// A table's position among all that a solver has met.
 pub type TableId = u32;

@@ -10,8 +10,8 @@ use std::sync::Arc;
 use smallvec::smallvec;
 
 use crate::dice::Table;
-use crate::procedure::passes::{Faults, KnownRanges, Liveness, Program, VarSet};
-use crate::procedure::{Chance, Draw, Expr, Folded, Label, Labels, Op, Operand, Scene, SiteId, Stmt, Var, walk};
+use crate::program::passes::{Faults, KnownRanges, Liveness, Program, VarSet};
+use crate::program::{Chance, Draw, Expr, Folded, Label, Labels, Op, Operand, Scene, SiteId, Stmt, Var, walk};
 
 /// The most tables that the exact solver makes for one run of statements, other than a whole attempt.
 const MOST_TABLES: u64 = 64;

@@ -7,7 +7,7 @@ use super::plan::{Instruction, Plan};
 use super::roster::{Arrivals, Roster};
 use crate::engine::vector::Vectors;
 use crate::engine::vector::kernels::{self, Input};
-use crate::procedure::{Expr, Fault, Var};
+use crate::program::{Expr, Fault, Var};
 
 /// About how many lanes are moved together: enough to pay for reading the code, and few enough to stay in the cache.
 pub const BATCH: usize = 1024;

@@ -4,8 +4,8 @@
 //! path is fixed.
 
 use super::totals::{self, Total};
-use crate::procedure::passes::{Faults, Liveness, VarSet};
-use crate::procedure::{Choice, Draw, Expr, Label, Length, SiteId, Stmt, Var, walk};
+use crate::program::passes::{Faults, Liveness, VarSet};
+use crate::program::{Choice, Draw, Expr, Label, Length, SiteId, Stmt, Var, walk};
 
 /// The stations of the states that reach the end, and of those that leave early.
 pub const ENDED: usize = 0;

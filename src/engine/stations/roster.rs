@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 
 use crate::engine::vector::Vectors;
 use crate::engine::vector::key::{Layout, Seen};
-use crate::procedure::Var;
-use crate::procedure::passes::Range;
+use crate::program::Var;
+use crate::program::passes::Range;
 
 /// A list is used while it has no more places than this for each state.
 const PLACES_PER_STATE: usize = 64;

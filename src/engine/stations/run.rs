@@ -9,7 +9,7 @@ use super::states::{Cargo, Overflow, States};
 use super::totals::Total;
 use crate::dice::Table;
 use crate::limits;
-use crate::procedure::{Cause, Fault, SiteId, Var};
+use crate::program::{Cause, Fault, SiteId, Var};
 
 /// Carrying a total pays if it leaves this many times fewer states, with no more than so many places for each old one.
 const LEAST_GAIN: usize = 3;

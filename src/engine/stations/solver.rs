@@ -6,7 +6,7 @@ use super::plan::{ENDED, LEFT, Phase, Plan, Rounds};
 use super::run::{Drawn, Run};
 use super::states::States;
 use crate::engine::vector::Vectors;
-use crate::procedure::{Cause, Draw, Fault, SiteId, Var};
+use crate::program::{Cause, Draw, Fault, SiteId, Var};
 
 /// What a round of a loop costs, in transitions, however few states it holds.
 const ROUND_COST: u64 = 10;

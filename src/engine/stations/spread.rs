@@ -1,7 +1,7 @@
 //! The weights of one total's values, side by side, so that adding to the total moves them all at once.
 
 use crate::engine::vector::Vectors;
-use crate::procedure::common_step;
+use crate::program::common_step;
 
 /// Two spreads are not joined across a gap of more values than this, and than they hold.
 const WIDEST_GAP: usize = 1 << 14;

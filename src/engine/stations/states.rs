@@ -4,7 +4,7 @@ use super::lanes::Lanes;
 use super::roster::Roster;
 use super::spread::{Moved, Spread};
 use crate::engine::vector::Vectors;
-use crate::procedure::Var;
+use crate::program::Var;
 
 /// Carrying a total stops once its spreads have this many places for each value that has any weight.
 const TOO_SPARSE: usize = 256;

@@ -14,8 +14,8 @@ use super::roster::Roster;
 use super::solver::Solver;
 use super::states::States;
 use crate::dice::Table;
-use crate::procedure::passes::VarSet;
-use crate::procedure::{Cause, Chance, Draw, Expr, Fault, Folded, Label, Var};
+use crate::program::passes::VarSet;
+use crate::program::{Cause, Chance, Draw, Expr, Fault, Folded, Label, Var};
 
 /// What a new table costs, in transitions, however few rows it has.
 const TABLE_COST: u64 = 50;

@@ -2,8 +2,8 @@
 
 use smallvec::smallvec;
 
-use crate::procedure::passes::VarSet;
-use crate::procedure::{Expr, Loop, SiteId, Stmt, Var, walk};
+use crate::program::passes::VarSet;
+use crate::program::{Expr, Loop, SiteId, Stmt, Var, walk};
 
 #[derive(Clone, Copy)]
 pub struct Total {

@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use crate::procedure::passes::Range;
+use crate::program::passes::Range;
 
 /// The trials that are played at a time. It is part of what a seed means.
 pub const WIDTH: usize = 1024;

@@ -3,8 +3,8 @@
 use std::hint::select_unpredictable;
 
 use super::column::Lane;
-use crate::procedure::Op;
-use crate::procedure::passes::Range;
+use crate::program::Op;
+use crate::program::passes::Range;
 
 #[derive(Clone, Copy)]
 pub enum Input<'a, T = i32> {

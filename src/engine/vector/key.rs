@@ -1,8 +1,8 @@
 //! Packs several numbers into one small index, from the values that they have been seen to take.
 
 use super::column::Lane;
-use crate::procedure::common_step;
-use crate::procedure::passes::Range;
+use crate::program::common_step;
+use crate::program::passes::Range;
 
 /// The values that a number has been seen to take: a range, in equal steps.
 #[derive(Debug, Clone, Copy)]

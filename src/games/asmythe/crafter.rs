@@ -2,7 +2,9 @@
 
 use crate::dice::Dice;
 use crate::games::{Field, Setup, Shape};
-use crate::procedure::{Builder, Clock, Decision, Expr, Metric, Occasion, Operand, Role, Sight, Var};
+use crate::procedure::{Builder, Decision, Occasion};
+use crate::program::{Expr, Operand, Sight, Var};
+use crate::terms::{Clock, Metric, Role};
 
 pub const SKILL_DIE: Field =
     Field::new("skill_die", Shape::Die, "The die of the arcane skill that the crafter rolls for the work.")

@@ -3,7 +3,9 @@
 use super::crafter::{self, BENNIES, BENNIES_SPENT, CRITICAL, MODIFIER, Roller, SKILL_DIE, SUCCESSES};
 use crate::games::{Attempt, Field, Rules, Setup, joined};
 use crate::problem::Result;
-use crate::procedure::{Builder, Clock, Figure, Metric, Operand, Role, Sight, Step};
+use crate::procedure::{Builder, Figure};
+use crate::program::{Operand, Sight};
+use crate::terms::{Clock, Metric, Role, Step};
 
 const MODIFIERS: Field = Field::number("modifiers", 1..=1_000, "How many power modifiers the device offers.");
 const SUCCESSES_NEEDED: Figure =

@@ -5,7 +5,9 @@ use super::one_roll::{RAISES, ROLL_MODIFIER, base, craft, modifier};
 use super::tables::{CONSTANTS, PERIODS};
 use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, joined};
 use crate::problem::Result;
-use crate::procedure::{Builder, Expr, Figure, Kind, Outcome, Sum};
+use crate::procedure::{Builder, Figure, Sum};
+use crate::program::Expr;
+use crate::terms::{Kind, Outcome};
 
 const BUILD_DAYS: Figure = Figure::new("build_days", "days to build", "Building the device, which takes no roll.");
 const MAJOR_ADJUSTMENTS: Outcome =

@@ -4,7 +4,9 @@ use super::crafter::{self, BENNIES, BENNIES_SPENT, CRITICAL, MODIFIER, PENALTY, 
 use super::tables::CONSTANTS;
 use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, joined};
 use crate::problem::Result;
-use crate::procedure::{Builder, Clock, Expr, Figure, Kind, Metric, Operand, Outcome, Role, Step};
+use crate::procedure::{Builder, Figure};
+use crate::program::{Expr, Operand};
+use crate::terms::{Clock, Kind, Metric, Outcome, Role, Step};
 
 const USES: Field = Field::number("uses", 1..=100, "How many times the device is to be worked.");
 const POWER_SOURCE: Field = Field::choice(

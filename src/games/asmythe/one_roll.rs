@@ -7,7 +7,9 @@ use super::tables::CONSTANTS;
 use super::wielding::{self, CHARGES};
 use crate::games::{Attempt, Rules, Setup, Table, joined};
 use crate::problem::{Problem, Result};
-use crate::procedure::{Builder, Figure, Kind, Metric, Operand, Outcome, Role, Series, Step, Sum};
+use crate::procedure::{Builder, Figure, Series, Sum};
+use crate::program::Operand;
+use crate::terms::{Kind, Metric, Outcome, Role, Step};
 
 pub const ROLL_MODIFIER: Figure =
     Figure::new("roll_modifier", "on the roll", "The whole modifier on the crafting roll.").changeable();

@@ -7,7 +7,9 @@ use super::tables::CONSTANTS;
 use super::wielding::{self, CHARGES};
 use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, joined};
 use crate::problem::Result;
-use crate::procedure::{Builder, Figure, Kind, Metric, Operand, Outcome, Role, Sight, Step, Sum, Var};
+use crate::procedure::{Builder, Figure, Sum};
+use crate::program::{Operand, Sight, Var};
+use crate::terms::{Kind, Metric, Outcome, Role, Step};
 
 const HELPERS: Field =
     Field::new("helpers", Shape::list(&Shape::Die), "Each helper's arcane skill.").or_empty().spent();

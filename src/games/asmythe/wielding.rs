@@ -2,7 +2,9 @@
 
 use super::crafter::{Roller, SKILL_DIE};
 use crate::games::{Field, Setup, Shape};
-use crate::procedure::{Builder, Metric, Operand, Role, Step};
+use crate::procedure::Builder;
+use crate::program::Operand;
+use crate::terms::{Metric, Role, Step};
 
 pub const CHARGES: Field = Field::number("charges", 1..=100, "The charges put into it.");
 const DIE: Field = Field::new(

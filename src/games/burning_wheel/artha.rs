@@ -2,7 +2,9 @@
 
 use crate::dice::{Dice, Faces, Hits, Part};
 use crate::games::{Field, Setup};
-use crate::procedure::{Builder, Decision, Expr, Metric, Occasion, Operand, Points, Sight, Style, Sum, Var};
+use crate::procedure::{Builder, Decision, Occasion, Points, Style, Sum};
+use crate::program::{Expr, Operand, Sight, Var};
+use crate::terms::Metric;
 
 const PERSONA: Field = Field::points("persona", 10, "Persona points in hand, for a die each.");
 const DEEDS: Field =

@@ -10,8 +10,8 @@ use super::tables::{
     self, ANTECEDENTS, CONSTANTS, DURATIONS, EFFECTS, EXTERNAL_DURATIONS, QUANTITIES, TARGETS, TRIGGERS,
 };
 use super::test::BONUS_DICE;
-use crate::games::tables::Entry;
-use crate::games::{Cell, Setup, Value, Values};
+use crate::games::parts::Entry;
+use crate::games::{Setup, TableCell, Value, Values};
 use crate::problem::Result;
 use crate::procedure::{Builder, Sum};
 use crate::words::{canonical, suggestion};
@@ -63,7 +63,7 @@ impl<'a> Effect<'a> {
         if keys.flag(&OPENS_SKILLS) && !keys.flag(&LEARNS) {
             return refuse("only a stat that `learns` can have `opens_skills`".into(), "add `learns = true`".into());
         }
-        let priced = if let Cell::ByAmount(prices) = kind.cell(&tables::OB) { prices.len() as i32 } else { 0 };
+        let priced = if let TableCell::ByAmount(prices) = kind.cell(&tables::OB) { prices.len() as i32 } else { 0 };
         let most = [priced, kind.number(b, &tables::MOST)?].into_iter().filter(|&most| most > 0).min();
         if let Some(most) = most.filter(|&most| keys.number(&AMOUNT) > most) {
             return refuse(

@@ -8,7 +8,8 @@ use super::tables::{ANTECEDENTS, CONSTANTS, DURATIONS, EFFECTS, EXTERNAL_DURATIO
 use super::test::{DICE, ENCHANTER, ENCHANTING};
 use crate::games::{Attempt, Rules, Setup, Table, Weights, joined};
 use crate::problem::Result;
-use crate::procedure::{Builder, Clock, Figure, Metric, Role};
+use crate::procedure::{Builder, Figure};
+use crate::terms::{Clock, Metric, Role};
 
 const OBSTACLE: Figure = Figure::new("obstacle", "Ob", "The obstacle, and the days of work.").changeable();
 const HOMUNCULUS: Figure = Figure::flag("homunculus", "1 if it has both `vitality` and `mobility`.");

@@ -11,7 +11,9 @@ use super::test::{LINK, SUCCESSES, after_link, closed, linked_test, shaded};
 use crate::dice::Dice;
 use crate::games::Setup;
 use crate::problem::Result;
-use crate::procedure::{Builder, Kind, Operand, Outcome, Step, Var};
+use crate::procedure::Builder;
+use crate::program::{Operand, Var};
+use crate::terms::{Kind, Outcome, Step};
 
 const IDENTIFY: Step =
     Step::new("identify", "Identify an antecedent, linked to its extraction.").exposing(&[SUCCESSES, LINK]).repeated();

@@ -5,7 +5,9 @@ use super::tables::{CONSTANTS, IMBUINGS};
 use super::test::{BONUS_DICE, DICE, ENCHANTER, ENCHANTING, LINK, SUCCESSES, after_link, closed, linked_test, shaded};
 use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, Value, joined};
 use crate::problem::Result;
-use crate::procedure::{Builder, Clock, Kind, Metric, Operand, Outcome, Role, Step};
+use crate::procedure::Builder;
+use crate::program::Operand;
+use crate::terms::{Clock, Kind, Metric, Outcome, Role, Step};
 use crate::words::spoken;
 
 const IMBUING: Shape = Shape::row(&IMBUINGS);

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow::Borrowed;
 
-use crate::games::Cell::{self, BuiltIn, Flag, Number};
-use crate::games::table::row;
+use crate::games::TableCell::{self, BuiltIn, Flag, Number};
+use crate::games::parts::row;
 use crate::games::{Column, Table};
-use crate::procedure::Better;
+use crate::terms::Better;
 
 pub const OB: Column = Column::number("ob", -100..=1_000, "Added to the obstacle.").priced(Better::Less);
 pub const DICE: Column = Column::number("dice", -100..=100, "Added to the pool.").priced(Better::More);
@@ -16,9 +16,9 @@ pub const IDENTIFY_OB: Column = Column::number("identify_ob", 1..=100, "The obst
 pub const ITEMS: Column = Column::number("items", 0..=1_000_000, "The items made.");
 pub const ITEM_DICE: Column = Column::number("item_dice", 0..=1_000, "Six-sided dice added to that.");
 
-const NONE: Cell = Number(0);
-const ITEM: Cell = Cell::text("item");
-const FIXED: Cell = Flag(true);
+const NONE: TableCell = Number(0);
+const ITEM: TableCell = TableCell::text("item");
+const FIXED: TableCell = Flag(true);
 
 pub static EFFECTS: Table = Table {
     name: Borrowed("effects"),
@@ -29,8 +29,8 @@ pub static EFFECTS: Table = Table {
     is_open: true,
     rows: Borrowed(&[
         row!("make_magic", [Number(1), NONE, ITEM], "Makes the wielder's tests open-ended."),
-        row!("advantage", [Cell::by_amount(&[2, 3, 4, 6, 10])], ""),
-        row!("obstacle", [Cell::by_amount(&[1, 2, 3, 5, 9])], ""),
+        row!("advantage", [TableCell::by_amount(&[2, 3, 4, 6, 10])], ""),
+        row!("obstacle", [TableCell::by_amount(&[1, 2, 3, 5, 9])], ""),
         row!("double_obstacle", [Number(4)], ""),
         row!("negate_penalty", [BuiltIn("2 * amount")], ""),
         row!("grant_skill", [BuiltIn("amount + learns")], ""),
@@ -47,14 +47,14 @@ pub static EFFECTS: Table = Table {
         row!("weapon_shade", [Number(1), NONE, ITEM], "Comes free with any other weapon effect."),
         row!(
             "armour",
-            [BuiltIn("amount * locations"), BuiltIn("breakable"), Cell::text("wielder"), Flag(false), Number(5)],
+            [BuiltIn("amount * locations"), BuiltIn("breakable"), TableCell::text("wielder"), Flag(false), Number(5)],
             ""
         ),
         row!("tools", [Number(2), NONE, ITEM, FIXED], ""),
-        row!("mobility", [Cell::by_amount(&[2, 3, 5]), NONE, ITEM, FIXED], "With `vitality`, a homunculus."),
+        row!("mobility", [TableCell::by_amount(&[2, 3, 5]), NONE, ITEM, FIXED], "With `vitality`, a homunculus."),
         row!("vitality", [Number(2), NONE, ITEM, FIXED], "With `mobility`, a homunculus."),
-        row!("empathy", [Cell::by_amount(&[2, 3, 5]), NONE, ITEM, FIXED], ""),
-        row!("psychic", [Cell::by_amount(&[1, 2, 3]), NONE, ITEM, FIXED], ""),
+        row!("empathy", [TableCell::by_amount(&[2, 3, 5]), NONE, ITEM, FIXED], ""),
+        row!("psychic", [TableCell::by_amount(&[1, 2, 3]), NONE, ITEM, FIXED], ""),
     ]),
 };
 

@@ -3,7 +3,8 @@
 use super::artha::{Artha, Test};
 use crate::dice::Dice;
 use crate::games::{Field, Setup};
-use crate::procedure::{Builder, Expr, Figure, Operand, Var};
+use crate::procedure::{Builder, Figure};
+use crate::program::{Expr, Operand, Var};
 
 pub const ENCHANTING: Field =
     Field::number("enchanting", 0..=100, "The skill's exponent: the dice of the test, before FoRKs and help.")

@@ -4,10 +4,9 @@ use super::tables::{COMPONENTS, CONSTANTS, POWERS, SUCCESSES};
 use crate::dice::{Dice, Part};
 use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, joined};
 use crate::problem::Result;
-use crate::procedure::{
-    Builder, Clock, Decision, Expr, Figure, Kind, Metric, Occasion, Operand, Outcome, Points, Role, Sight, Step, Sum,
-    Var,
-};
+use crate::procedure::{Builder, Decision, Figure, Occasion, Points, Sum};
+use crate::program::{Expr, Operand, Sight, Var};
+use crate::terms::{Clock, Kind, Metric, Outcome, Role, Step};
 
 const INTELLIGENCE: Field = Field::number("intelligence", 1..=50, "Intelligence, for the daily rolls.").of_character();
 const WITS: Field = Field::number("wits", 1..=50, "Wits, for the seal and any rescue.").of_character();

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow::Borrowed;
 
-use crate::games::Cell::{self, Number};
-use crate::games::table::row;
+use crate::games::TableCell::{self, Number};
+use crate::games::parts::row;
 use crate::games::{Column, Table};
-use crate::procedure::Better;
+use crate::terms::Better;
 
 pub const SUCCESSES: Column =
     Column::number("successes", 0..=100_000, "Added to the successes needed.").priced(Better::Less);
@@ -17,9 +17,9 @@ pub static POWERS: Table = Table {
     columns: Borrowed(&[SUCCESSES, COMPONENTS]),
     is_open: true,
     rows: Borrowed(&[
-        row!("low", [Number(10), Cell::text("at most one")], ""),
-        row!("moderate", [Number(20), Cell::text("one or two")], "").also(&["medium"]),
-        row!("high", [Number(40), Cell::text("two to four")], ""),
+        row!("low", [Number(10), TableCell::text("at most one")], ""),
+        row!("moderate", [Number(20), TableCell::text("one or two")], "").also(&["medium"]),
+        row!("high", [Number(40), TableCell::text("two to four")], ""),
     ]),
 };
 

@@ -4,7 +4,9 @@ use super::tables::{CONCENTRATION, CONSTANTS};
 use crate::dice::Dice;
 use crate::games::{Field, Setup};
 use crate::problem::Result;
-use crate::procedure::{Builder, Clock, Expr, Kind, Metric, Operand, Outcome, Role, Var};
+use crate::procedure::Builder;
+use crate::program::{Expr, Operand, Var};
+use crate::terms::{Clock, Kind, Metric, Outcome, Role};
 
 pub const ENCHANTING: Field =
     Field::number("enchanting", -20..=100, "The Enchanting skill, with any adjustment.").of_character();

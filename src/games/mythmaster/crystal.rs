@@ -4,7 +4,9 @@ use super::challenge::{self, Challenge, ENCHANTING, EXPLODED, NAMES, Workshop};
 use super::tables::{CONCENTRATION, CONSTANTS};
 use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, joined};
 use crate::problem::Result;
-use crate::procedure::{Builder, Expr, Kind, Metric, Operand, Outcome, Role, Step};
+use crate::procedure::Builder;
+use crate::program::{Expr, Operand};
+use crate::terms::{Kind, Metric, Outcome, Role, Step};
 
 const BONUS: Field = Field::new(
     "bonus",

@@ -4,7 +4,9 @@ use super::challenge::{self, ENCHANTING, NAMES, RUINED, Workshop};
 use super::tables::{CONCENTRATION, CONSTANTS};
 use crate::games::{Attempt, Field, Rules, Shape, Table, joined};
 use crate::problem::Result;
-use crate::procedure::{Builder, Expr, Kind, Metric, Outcome, Role, Step};
+use crate::procedure::Builder;
+use crate::program::Expr;
+use crate::terms::{Kind, Metric, Outcome, Role, Step};
 
 const BONUS: Field = Field::new(
     "bonus",

@@ -4,7 +4,9 @@ use super::challenge::{self, ENCHANTING, EXPLODED, GRADE, NAMES, NATURAL, PASSED
 use super::tables::{ACTIONS, CONCENTRATION, CONSTANTS, SCROLL_PRICES, UP_TO};
 use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, joined};
 use crate::problem::Result;
-use crate::procedure::{Builder, Expr, Figure, Kind, Metric, Operand, Outcome, Role, Step};
+use crate::procedure::{Builder, Figure};
+use crate::program::{Expr, Operand};
+use crate::terms::{Kind, Metric, Outcome, Role, Step};
 
 const SPELL_SKILL: Field = Field::number("spell_skill", -20..=100, "The skill in this spell.").of_character();
 pub const POWER: Field = Field::new(

@@ -7,7 +7,9 @@ use super::inscription::{self, CAST, FINISH, Inscription, MISCAST, POWER};
 use super::tables::CONCENTRATION;
 use crate::games::{Attempt, Field, Rules, Setup, Shape, Values, joined};
 use crate::problem::Result;
-use crate::procedure::{Builder, Kind, Metric, Operand, Outcome, Step, Var};
+use crate::procedure::Builder;
+use crate::program::{Operand, Var};
+use crate::terms::{Kind, Metric, Outcome, Step};
 use crate::words::{counted, listed};
 
 /// The biggest crystal that the rules know.

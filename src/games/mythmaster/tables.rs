@@ -2,10 +2,10 @@
 
 use std::borrow::Cow::Borrowed;
 
-use crate::games::Cell::Number;
-use crate::games::table::row;
+use crate::games::TableCell::Number;
+use crate::games::parts::row;
 use crate::games::{Column, Table};
-use crate::procedure::Better;
+use crate::terms::Better;
 
 pub static CONCENTRATION: Table = Table {
     name: Borrowed("concentration"),

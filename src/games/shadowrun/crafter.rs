@@ -5,7 +5,9 @@ use super::tables::CONSTANTS;
 use crate::dice::{Dice, Part};
 use crate::games::{Field, Setup};
 use crate::problem::Result;
-use crate::procedure::{Builder, Expr, Figure, Metric, Operand, Risk, Role, Sight, Step, Sum, Var};
+use crate::procedure::{Builder, Figure, Sum};
+use crate::program::{Expr, Operand, Sight, Var};
+use crate::terms::{Metric, Risk, Role, Step};
 
 pub const MAGIC: Field =
     Field::number("magic", 1..=50, "The crafter's Magic, which adds dice to the Enchanting test.").of_character();

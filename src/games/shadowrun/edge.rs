@@ -3,7 +3,9 @@
 use super::preparation_inputs::EDGE;
 use crate::dice::{Dice, Faces, Hits, Part};
 use crate::games::{Field, Setup};
-use crate::procedure::{Builder, Decision, Expr, Metric, Occasion, Operand, Points, Sight, Var};
+use crate::procedure::{Builder, Decision, Occasion, Points};
+use crate::program::{Expr, Operand, Sight, Var};
+use crate::terms::Metric;
 
 pub const POINTS: Field = Field::points("edge_points", 7, "Edge in hand, to spend test by test.");
 pub const ATTRIBUTE: Field =

@@ -5,7 +5,9 @@ use super::edge::{self, pool};
 use super::tables::{self, CONSTANTS, FOCI};
 use crate::games::{Attempt, Field, Rules, Setup, Shape, Table, Weights, joined};
 use crate::problem::Result;
-use crate::procedure::{Builder, Clock, Expr, Figure, Kind, Metric, Operand, Outcome, Role, Step, Sum};
+use crate::procedure::{Builder, Figure, Sum};
+use crate::program::{Expr, Operand};
+use crate::terms::{Clock, Kind, Metric, Outcome, Role, Step};
 
 const FORCE: Field =
     Field::number("force", 1..=50, "The formula's Force, which adds to the opposing pool, the drain and the days.");

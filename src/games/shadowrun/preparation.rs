@@ -7,7 +7,8 @@ use super::preparation_steps::{self as steps, Preparation};
 use super::tables::{self, CONSTANTS, TRIGGERS};
 use crate::games::{Attempt, Rules, Setup, Table, Weights, joined};
 use crate::problem::Result;
-use crate::procedure::{Builder, Clock, Figure, Metric, Role, Sum};
+use crate::procedure::{Builder, Figure, Sum};
+use crate::terms::{Clock, Metric, Role};
 
 const FULL_DRAIN: Figure = Figure::new("full_drain", "drain", "The drain before reagents, and the hours of work.");
 const DRAIN_VALUE: Figure = Figure::new("drain_value", "drain to resist", "The drain after reagents.").changeable();

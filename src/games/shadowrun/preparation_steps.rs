@@ -8,9 +8,11 @@ use super::preparation_inputs::{
 use super::tables::{CONSTANTS, POTENCY};
 use crate::dice::Dice;
 use crate::games::Setup;
-use crate::games::tables::Entry;
+use crate::games::parts::Entry;
 use crate::problem::Result;
-use crate::procedure::{Builder, Expr, Kind, Operand, Outcome, Sight, Step, Var};
+use crate::procedure::Builder;
+use crate::program::{Expr, Operand, Sight, Var};
+use crate::terms::{Kind, Outcome, Step};
 
 const ASSENSING: Step = Step::new("assensing", "Read the aura or the place, for the two triggers that need it.")
     .exposing(&[("assensing_hits", "Hits on `assensing_dice`.")]);

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow::Borrowed;
 
-use crate::games::Cell::{BuiltIn, Flag, Number};
-use crate::games::table::row;
+use crate::games::TableCell::{BuiltIn, Flag, Number};
+use crate::games::parts::row;
 use crate::games::{Column, Table};
-use crate::procedure::Better;
+use crate::terms::Better;
 
 pub const DRAIN: Column = Column::number("drain", -100..=100, "Added to the spell's drain.").priced(Better::Less);
 pub const DRAMS: Column =

@@ -1,7 +1,9 @@
 //! What best play does best by: a sum of chances and means, or one such sum over another.
 
-use crate::procedure::language::{Arithmetic, Combination, Statistic};
-use crate::procedure::{Better, Expr, Question};
+use crate::language::{Arithmetic, Combination, Statistic};
+use crate::procedure::Question;
+use crate::program::Expr;
+use crate::terms::Better;
 
 /// So many times the mean of one number, or of one number over another.
 #[derive(Debug, Clone)]

@@ -4,10 +4,11 @@
 //! gold that nothing else reads don't tell states apart.
 
 use super::aim::{Aim, Summand};
-use super::choice::Choice;
-use crate::procedure::passes::{Program, Range};
-use crate::procedure::stmt::each_choice;
-use crate::procedure::{Better, Expr, Kind, Measure, Metric, OUTCOME, Op, Operand, Procedure, Role, Scene, Stmt, Var};
+use crate::procedure::Procedure;
+use crate::program::passes::measure::Measure;
+use crate::program::passes::{Program, Range};
+use crate::program::{Choice, Expr, OUTCOME, Op, Operand, Scene, Stmt, Var, each_choice};
+use crate::terms::{Better, Kind, Metric, Role};
 
 /// What a trial, or a part of one, comes to: first by the aim, and then by what settles the aim's ties.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::choice::{Noun, Sight};
 use super::style::{Played, Style};
-use crate::procedure::language::Asked;
-use crate::procedure::{Better, Procedure, Stmt, Var, walk};
+use crate::language::Asked;
+use crate::procedure::Procedure;
+use crate::program::{Noun, Sight, Stmt, Var, walk};
+use crate::terms::Better;
 use crate::words::spoken;
 
 /// A kind of choice that a player has.

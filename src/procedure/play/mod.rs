@@ -2,14 +2,12 @@
 
 mod aim;
 mod aims;
-mod choice;
 mod decision;
 mod stretch;
 mod style;
 
 pub use aim::Aim;
 pub use aims::{Aims, Payoff, Sights};
-pub use choice::{Choice, Noun, ROUNDS, Sight, Stretch, StretchKind, Wording};
 pub use decision::{Decision, Occasion, Point};
 pub use stretch::Policy;
 pub use style::{Play, Played, Style};

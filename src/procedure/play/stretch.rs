@@ -6,10 +6,10 @@
 
 use foldhash::HashMap;
 
-use super::choice::{Choice, Sight, Stretch, StretchKind};
-use crate::procedure::play::ROUNDS;
-use crate::procedure::stmt::each_choice;
-use crate::procedure::{Expr, Label, Length, Loop, Operand, Procedure, Scene, Stmt, Var};
+use crate::procedure::Procedure;
+use crate::program::{
+    Choice, Expr, Label, Length, Loop, Operand, ROUNDS, Scene, Sight, Stmt, Stretch, StretchKind, Var, each_choice,
+};
 
 /// How every open decision is made, as it follows from the variables.
 #[derive(Clone, Default)]

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use crate::procedure::language::{Asked, Formula};
-use crate::procedure::{Better, Subject};
+use crate::language::{Asked, Formula};
+use crate::procedure::Subject;
+use crate::terms::Better;
 
 /// How the decisions that have no rule of their own are made.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]

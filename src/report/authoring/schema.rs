@@ -6,7 +6,8 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value as Json, json};
 
 use crate::games::{Attempt, CUSTOM, ColumnKind, Fallback, Field, GAMES, SERIES, Shape, Table, Tables, attempts};
-use crate::procedure::{Better, Kind, Role, Style, Timing};
+use crate::procedure::{Style, Timing};
+use crate::terms::{Better, Kind, Role};
 
 fn shape(of: &Shape, tables: &Tables) -> Json {
     match of {

@@ -4,8 +4,8 @@
 
 use plotters::style::RGBColor;
 
-use crate::procedure::Kind;
 use crate::report::Tone;
+use crate::terms::Kind;
 
 pub const PAPER: RGBColor = RGBColor(0xFF, 0xFF, 0xFF);
 pub const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);

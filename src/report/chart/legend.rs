@@ -1,9 +1,8 @@
 //! A chart's legend, which reads in order from left to right like a line of text.
 
-use super::WIDTH;
 use super::colour::Colour;
 use super::lettering::LABEL;
-use super::{MARGIN, Pixel};
+use super::{MARGIN, Pixel, WIDTH};
 
 /// The room for a swatch before its name, and the space before the next swatch.
 pub const SWATCH_ROOM: i32 = 16;

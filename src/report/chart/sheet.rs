@@ -10,8 +10,7 @@ use super::frame::{Frame, TICK};
 use super::legend::{self, SWATCH_ROOM, Swatch};
 use super::lettering::{Face, LABEL, TITLE};
 use super::placing::Label;
-use super::{MARGIN, Pixel};
-use super::{Plot, WIDTH};
+use super::{MARGIN, Pixel, Plot, WIDTH};
 
 /// The most lines of a title, of a subtitle and of a note.
 const MOST_LINES: usize = 3;

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use crate::analysis::{Drift, Gate};
-use crate::report::view::drift::stories;
-use crate::report::view::findings::{Finding, Severity, of_checks};
+use crate::report::view::gate::drift::stories;
+use crate::report::view::gate::findings::{Finding, Severity, of_checks};
 use crate::report::view::gate::summary;
 use crate::words::{counted, inert, printable};
 

@@ -3,7 +3,7 @@
 use askama::Template;
 
 use crate::analysis::Gate;
-use crate::report::view::findings::{Finding, Severity, of_checks, of_drift};
+use crate::report::view::gate::findings::{Finding, Severity, of_checks, of_drift};
 use crate::words::printable;
 
 #[derive(Template)]

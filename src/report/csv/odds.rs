@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use super::sheet::{Field, Sheet, figure};
 use crate::analysis::{CellOdds, Distribution, Estimate, Odds, Results};
-use crate::procedure::Kind;
-use crate::report::view::chosen;
 use crate::report::view::in_force::manner;
+use crate::report::view::odds::chosen;
+use crate::terms::Kind;
 
 /// One figure about a cell.
 struct Observation<'a> {

@@ -6,7 +6,8 @@ mod section;
 
 pub use recipe::{Recipe, Shelf, ToPng};
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use indexmap::IndexSet;
 

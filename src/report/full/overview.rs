@@ -4,8 +4,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::section::Section;
 use crate::games::GAMES;
-use crate::report::view::glance::{Glance, is_notable};
-use crate::report::view::side_by_side::side_by_side;
+use crate::report::view::odds::side_by_side::side_by_side;
+use crate::report::view::odds::summary_row::{Glance, is_notable};
 use crate::report::{Block, Document, Grid, Link, Text, Tone};
 use crate::words::{counted, listed};
 

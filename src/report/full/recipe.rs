@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use crate::analysis::Options;
+use crate::language::Asked;
 use crate::problem::Result;
-use crate::procedure::language::Asked;
 use crate::report::chart::Chart;
 
 pub struct Recipe<'a> {

@@ -7,10 +7,11 @@ use crate::analysis::{Basis, CellOdds, Estimate, Method, Options, Results, Scope
 use crate::problem::Result;
 use crate::report::chart::Chart;
 use crate::report::units::title_in_words;
-use crate::report::view::glance::{Glance, LONGEST_NAME, game_of};
+use crate::report::view::in_full;
+use crate::report::view::in_full::SMALL_SWEEP;
 use crate::report::view::judged::Judged;
-use crate::report::view::whole::{self, SMALL_SWEEP};
-use crate::report::view::{comparison, odds_charts};
+use crate::report::view::odds::summary_row::{Glance, LONGEST_NAME, game_of};
+use crate::report::view::odds::{charts, comparison};
 use crate::report::{Block, Document, Link, Text, csv, figures, html, json, markdown, paper};
 use crate::scenario::Scenario;
 use crate::words::{printable, shortened};
@@ -85,7 +86,7 @@ impl Found {
         let members: Vec<&CellOdds> = results.cells.iter().collect();
         let mut document = Document::default();
         document.heading(2, title_in_words(&scenario.title));
-        document.append(whole::scenario(scenario, &results, &judged));
+        document.append(in_full::scenario(scenario, &results, &judged));
         let mut reproduce = Document(vec![Block::Code(command(scenario, recipe, comparison::basis(&members)))]);
         reproduce.note(format!("From the scenarios' folder, with craftodds {}.", env!("CARGO_PKG_VERSION")));
         document.add(Block::Details("How to reproduce this".into(), reproduce));
@@ -122,7 +123,7 @@ impl Found {
         let first = self.results.cells.iter().find_map(|cell| Some((cell, cell.odds.as_ref().ok()?)));
         let own = first
             .filter(|_| self.results.cells.len() > 1)
-            .map(|(cell, odds)| odds_charts::charts(odds, &odds.roles().collect::<Vec<_>>(), &whole::subtitle(cell)));
+            .map(|(cell, odds)| charts::charts(odds, &odds.roles().collect::<Vec<_>>(), &in_full::subtitle(cell)));
         let charts: IndexMap<&str, &Chart> =
             own.iter().flatten().chain(self.document.charts()).map(|chart| (chart.name.as_str(), chart)).collect();
         charts.values().try_for_each(|chart| recipe.put_chart(chart, &within(""), shelf))

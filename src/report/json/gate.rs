@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Figure, Head, document};
 use crate::analysis::{CheckResult, Checked, Drift, Drifted, Gate, Status, Verdict};
 use crate::problem::Problem;
-use crate::report::view::drift::figure_name;
+use crate::report::view::gate::drift::figure_name;
 
 #[derive(Serialize)]
 struct Judged<'a> {

@@ -20,9 +20,10 @@ use serde::Serialize;
 
 use crate::analysis::{Answer, Basis, Difference, Direction, Estimate};
 use crate::games::Value;
-use crate::procedure::{Better, Played, Sheet};
+use crate::procedure::{Played, Sheet};
 use crate::report::text_of;
 use crate::scenario::Label;
+use crate::terms::Better;
 
 const FORMAT: u32 = 1;
 

@@ -10,7 +10,7 @@ use serde::{Serialize, Serializer};
 use super::{Answered, Differs, Figure, Head, Interval, write_document};
 use crate::analysis::{CellOdds, Distribution, MetricOdds, Odds, Results};
 use crate::games::Values;
-use crate::procedure::{Kind, Role};
+use crate::terms::{Kind, Role};
 
 #[derive(Serialize)]
 struct Cells<'a> {

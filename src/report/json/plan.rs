@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Answered, Head, document};
 use crate::analysis::plan::{Choices, Plan, Way};
-use crate::report::view::plan::rule;
+use crate::report::view::advice::plan::rule;
 
 #[derive(Serialize)]
 struct Plans<'a> {

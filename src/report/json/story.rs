@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::{document, sheet};
-use crate::procedure::Kind;
-use crate::report::view::narration::Story;
+use crate::report::view::advice::narration::Story;
+use crate::terms::Kind;
 
 #[derive(Serialize)]
 struct Told<'a> {

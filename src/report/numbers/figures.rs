@@ -1,8 +1,8 @@
 //! Figures in words, each printed to the digits that it has earned.
 
 use crate::analysis::{Answer, Basis, Difference, Direction, Estimate};
-use crate::procedure::Metric;
-use crate::procedure::language::Statistic;
+use crate::language::Statistic;
+use crate::terms::Metric;
 use crate::words::{grouped, measured};
 
 /// The decimals of an exact percentage, and of an exact amount.

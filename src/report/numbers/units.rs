@@ -2,8 +2,8 @@
 
 use crate::analysis::{Bin, MetricOdds};
 use crate::games::{Field, Shape, Value, attempts};
-use crate::procedure::{Clock, Metric};
 use crate::scenario::Label;
+use crate::terms::{Clock, Metric};
 use crate::words::{capitalised, grouped, listed, measured, spoken};
 
 /// "Drain (boxes)", or "Shelf hours" where the name says the unit.

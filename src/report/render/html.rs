@@ -2,8 +2,8 @@
 
 use askama::Template;
 
-use crate::procedure::Kind;
 use crate::report::{Block, Document, Grid, Text, Tone};
+use crate::terms::Kind;
 use crate::words::printable;
 
 /// The look of the report and of the live page.

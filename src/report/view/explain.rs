@@ -2,9 +2,10 @@
 
 use super::in_force::table_changes;
 use crate::games::{Attempt, CUSTOM, Fallback, Field, GAMES, Game, Row, SERIES, Setup, Shape, Table, Value, Values};
-use crate::procedure::{Better, Kind, Procedure, SUCCESS};
+use crate::procedure::Procedure;
 use crate::report::units::{field_in_words, setting_in_words};
 use crate::report::{Block, Document, Grid, Text, Tone};
+use crate::terms::{Better, Kind, SUCCESS};
 use crate::words::{either, grouped, listed};
 
 fn code(name: &str) -> Text {

@@ -1,9 +1,10 @@
 //! The rules that a result was found under.
 
 use crate::games::{Column, Setup, Table, Value, Values};
-use crate::procedure::{Better, Played, Style};
+use crate::procedure::{Played, Style};
 use crate::report::units::setting_in_words;
 use crate::report::{Block, Document};
+use crate::terms::Better;
 use crate::words::{capitalised, spoken};
 
 #[derive(Default)]

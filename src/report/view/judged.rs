@@ -1,7 +1,8 @@
 //! How a scenario's homebrew and checks have fared.
 
-use super::verdicts::{conclusion, row_name};
-use super::{balance, gate, price_charts};
+use super::balance::price_charts;
+use super::balance::verdicts::{conclusion, row_name};
+use super::{balance, gate};
 use crate::analysis::{Balance, CheckResult, Checked, Depth, Options, Weighed, check};
 use crate::problem::Result;
 use crate::report::units::unquoted;
@@ -42,7 +43,7 @@ impl Judged {
                 format!(
                     "The check \"{}\" fails: {}.",
                     super::titled(&check.name, &check.label),
-                    super::findings::found(check)
+                    super::gate::findings::found(check)
                 ),
                 Tone::Bad,
             );

@@ -1,29 +1,15 @@
 //! What each kind of result says, as a [`Document`](super::Document): one plain sentence first, and then its tables.
 
-mod at_least;
+pub mod advice;
 pub mod balance;
-pub mod card;
-pub mod chosen;
-pub mod comparison;
-pub mod drift;
 pub mod explain;
-pub mod findings;
 pub mod gate;
-pub mod glance;
 pub mod in_force;
+pub mod in_full;
 pub mod judged;
-pub mod narration;
-pub mod odds_charts;
-pub mod pinned;
-pub mod plan;
-pub mod price_charts;
-pub mod sensitivity;
-pub mod side_by_side;
-pub mod solution;
-pub mod story;
-pub mod sweep_charts;
-pub mod verdicts;
-pub mod whole;
+pub mod odds;
+
+use odds::{card, comparison, side_by_side, summary_row};
 
 use super::{Document, Text, Tone, figures};
 use crate::analysis::{Answer, Basis, Difference, Results};
@@ -42,7 +28,7 @@ pub fn results(results: &Results) -> Document {
     let scenarios =
         results.cells.chunk_by(|a, b| a.path == b.path && a.title == b.title).filter(|_| results.comparisons.len() > 1);
     let glances: Vec<_> =
-        scenarios.map(|cells| glance::Glance::of_scenario(&cells.iter().collect::<Vec<_>>())).collect();
+        scenarios.map(|cells| summary_row::Glance::of_scenario(&cells.iter().collect::<Vec<_>>())).collect();
     results
         .comparisons
         .iter()

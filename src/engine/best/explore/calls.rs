@@ -10,8 +10,7 @@ use fixedbitset::FixedBitSet;
 
 use super::Explorer;
 use crate::engine::best::failure::Failure;
-use crate::engine::best::graph::NodeId;
-use crate::engine::best::graph::{Context, Graph, NO_PAYOFF, NOWHERE, Node};
+use crate::engine::best::graph::{Context, Graph, NO_PAYOFF, NOWHERE, Node, NodeId};
 use crate::engine::best::layout::Call;
 use crate::engine::stations::{BATCH, ENDED, LaneRun};
 

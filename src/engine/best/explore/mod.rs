@@ -21,7 +21,8 @@ use super::values::{Target, chance_of_reaching};
 use crate::dice::NEGLIGIBLE;
 use crate::engine::stations::{ENDED, LEFT, Phase, Rounds, Solver};
 use crate::limits;
-use crate::procedure::{Aims, Length};
+use crate::procedure::Aims;
+use crate::program::Length;
 use moves::Mover;
 
 /// States that no play comes to with more than this chance are left unexplored. It is far less than a tie.

@@ -4,7 +4,8 @@ use foldhash::HashMap;
 
 use crate::engine::best::graph::{Atlas, Graph, Home, NO_PAYOFF, Node, NodeId};
 use crate::engine::stations::{Lanes, Plan};
-use crate::procedure::{Aims, Fault, Payoff, Var};
+use crate::procedure::{Aims, Payoff};
+use crate::program::{Fault, Var};
 
 #[derive(Default)]
 pub struct Mover {

@@ -5,7 +5,8 @@ use crate::engine::best::failure::{Failure, Limit};
 use crate::engine::best::graph::{CERTAIN, Graph, Node, Way};
 use crate::engine::stations::{BATCH, LaneRun};
 use crate::limits;
-use crate::procedure::{Choice, Draw, Fault, Payoff, Var};
+use crate::procedure::Payoff;
+use crate::program::{Choice, Draw, Fault, Var};
 
 /// A row of a table that is less likely than this leads nowhere. All of them come to far less than a tie.
 const UNSEEN: f64 = 1e-16;

@@ -4,8 +4,8 @@
 //! counters is known before it starts, so `days >= 20` is worked out beforehand, and the round reads only the answer.
 //! Nineteen days then share one graph, and the last has another.
 
-use crate::procedure::passes::VarSet;
-use crate::procedure::{Expr, Label, Op, Stmt, Var, walk};
+use crate::program::passes::VarSet;
+use crate::program::{Expr, Label, Op, Stmt, Var, walk};
 
 /// A stretch's statements, in which no counter is read.
 pub struct Round {

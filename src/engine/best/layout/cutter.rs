@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::counters::{Counters, Round};
 use super::{Call, Piece, all_phases};
 use crate::engine::stations::{Phase, Plan, Totals};
-use crate::procedure::passes::{Faults, Liveness, Program, VarSet};
-use crate::procedure::{
-    Aims, Chance, Draw, Expr, Folded, Label, Op, Operand, Scene, SiteId, Stmt, Stretch, StretchKind, Var, walk,
+use crate::procedure::Aims;
+use crate::program::passes::{Faults, Liveness, Program, VarSet};
+use crate::program::{
+    Chance, Draw, Expr, Folded, Label, Op, Operand, Scene, SiteId, Stmt, Stretch, StretchKind, Var, walk,
 };
 
 pub struct Cutter<'a> {

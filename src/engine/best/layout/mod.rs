@@ -9,8 +9,9 @@ mod cutter;
 
 use crate::engine::stations::fold::fold;
 use crate::engine::stations::{Phase, Plan};
-use crate::procedure::passes::Program;
-use crate::procedure::{Aims, Choice, Labels, Length, Stmt, Stretch, Var};
+use crate::procedure::Aims;
+use crate::program::passes::Program;
+use crate::program::{Choice, Labels, Length, Stmt, Stretch, Var};
 use cutter::Cutter;
 
 /// The whole program, or one stretch of it.

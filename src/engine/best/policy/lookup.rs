@@ -11,8 +11,8 @@ use indexmap::IndexSet;
 use crate::engine::best::failure::Limit;
 use crate::engine::vector::SHORT_LIST;
 use crate::limits;
-use crate::procedure::passes::{Range, within};
-use crate::procedure::{Expr, Listed, Op};
+use crate::program::passes::{Range, within};
+use crate::program::{Expr, Listed, Op};
 
 /// A number is looked up in stages, each a list of at most about this many entries.
 const LONGEST_STAGE: usize = 1 << 15;
@@ -231,7 +231,7 @@ pub fn looked_up_by_way(terms: &[Expr], rows: &[Vec<i32>], grid: Grid, way: Expr
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::procedure::Var;
+    use crate::program::Var;
 
     const TERMS: [Expr; 2] = [Expr::Var(Var(0)), Expr::Var(Var(1))];
 

@@ -14,7 +14,8 @@ use super::layout::Layout;
 use super::values::{AIM_TIE, Cycles, Orders, Scoring, Valued, Valuer, Ways};
 use crate::engine::best::effort::Effort;
 use crate::engine::vector::Vectors;
-use crate::procedure::{Aims, Label, Length, Policy};
+use crate::procedure::{Aims, Policy};
+use crate::program::{Label, Length};
 use rate::Rate;
 
 /// A cycle takes about this many sweeps to settle for each round that a trial spends in it on average, or more.

@@ -3,7 +3,8 @@
 use super::Best;
 use crate::engine::best::graph::{Graph, Node, NodeId};
 use crate::engine::best::values::Scoring;
-use crate::procedure::{Payoff, Var};
+use crate::procedure::Payoff;
+use crate::program::Var;
 
 /// A station of a piece.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use crate::engine::best::effort::Effort;
 use crate::engine::best::failure::Failure;
 use crate::engine::best::graph::Atlas;
 use crate::engine::best::values::{Orders, Scoring, Valuer};
-use crate::procedure::Better;
+use crate::terms::Better;
 
 /// Each round at least doubles the correct digits, so this is never reached. It only keeps rounding from looping.
 const MOST_ROUNDS: usize = 50;

@@ -4,12 +4,11 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::Best;
-use crate::engine::best::graph::NodeId;
-use crate::engine::best::graph::{Context, Graph, NOWHERE, Node};
+use crate::engine::best::graph::{Context, Graph, NOWHERE, Node, NodeId};
 use crate::engine::best::layout::Piece;
 use crate::engine::best::values::{Batch, Merit, Valued, Valuer};
 use crate::limits;
-use crate::procedure::{Choice, Var};
+use crate::program::{Choice, Var};
 
 /// Situations that come up less often than this are left out.
 const RAREST: f64 = 1e-12;

@@ -15,8 +15,9 @@ use crate::engine::best::failure::Limit;
 use crate::engine::best::graph::{Atlas, Graph, NOWHERE, Node, NodeId};
 use crate::engine::best::layout::{Layout, Piece};
 use crate::engine::best::values::Repertoire;
-use crate::procedure::passes::within;
-use crate::procedure::{Aims, Expr, Policy, Var};
+use crate::procedure::{Aims, Policy};
+use crate::program::passes::within;
+use crate::program::{Expr, Var};
 
 /// What best play comes to in a graph that is played in one way.
 struct Met {

@@ -13,8 +13,7 @@ use super::merit::{Merit, Number, Scoring};
 use super::order::Batch;
 use super::{Valued, Valuer, Width};
 use crate::engine::best::failure::Failure;
-use crate::engine::best::graph::Graph;
-use crate::engine::best::graph::NodeId;
+use crate::engine::best::graph::{Graph, NodeId};
 use crate::limits;
 
 /// It is below any sum of the numbers that a procedure can hold.

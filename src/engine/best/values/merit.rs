@@ -1,6 +1,7 @@
 //! What a state is worth, and how two options are compared.
 
-use crate::procedure::{Better, Payoff};
+use crate::procedure::Payoff;
+use crate::terms::Better;
 
 /// Two options tie on the aim if they are this close, or for large amounts this share of them.
 pub const AIM_TIE: f64 = 1e-12;

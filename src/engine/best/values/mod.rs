@@ -16,8 +16,7 @@ pub use order::{Batch, Orders};
 pub use ways::{Repertoire, Ways};
 
 use super::failure::{Failure, Limit};
-use super::graph::NodeId;
-use super::graph::{Atlas, Context, Graph, NO_PAYOFF, NOWHERE, Node, Way};
+use super::graph::{Atlas, Context, Graph, NO_PAYOFF, NOWHERE, Node, NodeId, Way};
 use crate::engine::best::effort::Effort;
 use crate::limits;
 use merit::{Eight, Number};

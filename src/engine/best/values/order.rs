@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use super::levels::Levels;
-use crate::engine::best::graph::NodeId;
-use crate::engine::best::graph::{Atlas, Graph, Node};
+use crate::engine::best::graph::{Atlas, Graph, Node, NodeId};
 
 /// Nodes whose values are worked out in one go.
 pub enum Batch {

@@ -1,14 +1,13 @@
 //! Curves over an axis that starts at 0. A lone curve carries its figures.
 
 use super::series::{Curve, Line, Series};
-use crate::report::chart::Pixel;
 use crate::report::chart::extent::{Extent, ends};
 use crate::report::chart::frame::{Frame, PLOT_HEIGHT};
 use crate::report::chart::lettering::LABEL;
 use crate::report::chart::placing::{Label, Room, Side};
 use crate::report::chart::scale::Unit;
 use crate::report::chart::sheet::{Drawn, Sheet};
-use crate::report::chart::{Plot, Scale};
+use crate::report::chart::{Pixel, Plot, Scale};
 
 /// A curve that moves by less than this share of the highest value looks flat.
 const FLAT: f64 = 0.125;

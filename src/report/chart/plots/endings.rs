@@ -4,7 +4,6 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::bars::{SHORTEST, THICKNESS, rows};
-use crate::procedure::Kind;
 use crate::report::chart::extent::Extent;
 use crate::report::chart::frame::Frame;
 use crate::report::chart::legend::{Entry, Swatch};
@@ -12,6 +11,7 @@ use crate::report::chart::lettering::LABEL;
 use crate::report::chart::sheet::{Drawn, Sheet};
 use crate::report::chart::{Colour, Plot, Scale};
 use crate::report::figures::rough_percent;
+use crate::terms::Kind;
 use crate::words::{capitalised, listed};
 
 #[derive(Debug)]

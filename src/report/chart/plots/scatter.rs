@@ -1,6 +1,5 @@
 //! Named points on two axes.
 
-use crate::report::chart::Pixel;
 use crate::report::chart::extent::Extent;
 use crate::report::chart::frame::{Frame, PLOT_HEIGHT, distance};
 use crate::report::chart::legend::{Entry, Swatch};
@@ -8,7 +7,7 @@ use crate::report::chart::lettering::LABEL;
 use crate::report::chart::placing::{Label, Room, Side};
 use crate::report::chart::scale::Unit;
 use crate::report::chart::sheet::{Drawn, Sheet};
-use crate::report::chart::{Colour, Plot, Scale};
+use crate::report::chart::{Colour, Pixel, Plot, Scale};
 use crate::words::counted;
 
 /// The share of each axis that is spare at each end, so that a point at a tick has room for its name.

@@ -2,13 +2,12 @@
 
 use plotters::prelude::*;
 
-use crate::report::chart::Pixel;
 use crate::report::chart::colour::MOST_SERIES;
 use crate::report::chart::extent::ends;
 use crate::report::chart::frame::{Frame, distance};
 use crate::report::chart::legend::{Entry, Swatch};
 use crate::report::chart::sheet::{Drawn, Sheet};
-use crate::report::chart::{Colour, Scale};
+use crate::report::chart::{Colour, Pixel, Scale};
 use crate::words::{capitalised, some_of};
 
 /// A curve hides another that is never further from it than this share of the plot's height: the width of its line.

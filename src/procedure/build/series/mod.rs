@@ -1,0 +1,4 @@
+//! Series: any attempt, repeated.
+
+mod cut_off;
+mod repetition;

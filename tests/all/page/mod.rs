@@ -1,0 +1,5 @@
+//! The live page, with no browser.
+
+mod answers;
+mod edits;
+mod serve;
